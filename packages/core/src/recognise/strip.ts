@@ -1,0 +1,54 @@
+import { sampleBand } from "../image/band.ts";
+import type { GreyImage } from "../image/grey.ts";
+import { histogramQuantile } from "../numeric/statistics.ts";
+
+/** What the network sees, in pixels. Changing any of these needs a new network. */
+export const STRIP = {
+  height: 32,
+  baseline: 22,
+  xHeight: 12,
+  /** Strips are wider than true to scale, so that thin letters get frames of their own. */
+  stretch: 1.125,
+  frameWidth: 4,
+} as const;
+
+/** Where a line lies in an image, in its pixels. */
+export interface LinePath {
+  left: number;
+  right: number;
+  xHeight: number;
+  baseline: (x: number) => number;
+  /** Widens the strip further, for condensed type. */
+  stretch?: number;
+}
+
+/** A level line at the standard size, with paper at 0 and ink at 255. */
+export interface Strip extends GreyImage {
+  /** Source pixels for each column. */
+  step: number;
+}
+
+/** Grey levels. Fainter marks are not stretched to full contrast, or paper grain would become ink. */
+const LEAST_CONTRAST = 40;
+
+export function cutStrip(image: GreyImage, path: LinePath, paper = 255): Strip {
+  const stepY = path.xHeight / STRIP.xHeight;
+  const step = stepY / (STRIP.stretch * (path.stretch ?? 1));
+  const frames = Math.max(1, Math.ceil((path.right - path.left) / step / STRIP.frameWidth));
+  const top = (x: number): number => path.baseline(x) - STRIP.baseline * stepY;
+  const size = { width: frames * STRIP.frameWidth, height: STRIP.height };
+  const strip = sampleBand(image, { left: path.left, stepX: step, stepY, top, ...size }, paper);
+  stretchContrast(strip);
+  return { ...strip, step };
+}
+
+function stretchContrast({ data, width }: GreyImage): void {
+  const counts = new Int32Array(256);
+  const end = (STRIP.baseline + 2) * width;
+  for (let i = (STRIP.baseline - STRIP.xHeight - 4) * width; i < end; i += 3) counts[data[i]]++;
+  const paper = histogramQuantile(counts, 0.7);
+  const contrast = Math.max(LEAST_CONTRAST, paper - histogramQuantile(counts, 0.015));
+  const table = new Uint8ClampedArray(256);
+  for (let grey = 0; grey < paper; grey++) table[grey] = (255 * (paper - grey)) / contrast;
+  for (let i = 0; i < data.length; i++) data[i] = table[data[i]];
+}

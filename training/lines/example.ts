@@ -1,0 +1,32 @@
+import type { GreyImage } from "@galley/core/image/grey";
+import type { Random } from "@galley/core/numeric/random";
+import { cutStrip, type LinePath } from "@galley/core/recognise/strip";
+
+export interface Example {
+  strip: GreyImage;
+  text: string;
+}
+
+/** A level line in an image, with the extent of its ink. */
+export interface LevelLine {
+  left: number;
+  right: number;
+  baseline: number;
+  xHeight: number;
+}
+
+/** Cuts a strip with the errors that line finding makes: in size, height, slope, bend and margins. */
+export function cutRoughly(image: GreyImage, line: LevelLine, paper: number, random: Random): GreyImage {
+  const roughness = random.chance(0.12) ? 2.2 : 1;
+  const xHeight = line.xHeight * Math.exp(random.normal(0.065 * roughness));
+  const [shift, sway] = [random.normal(0.055 * roughness * xHeight), random.normal(0.06 * roughness * xHeight)];
+  const [period, phase] = [random.between(4, 20) * xHeight, random.between(0, 7)];
+  const path: LinePath = {
+    left: line.left - random.between(0.4, 1.5) * xHeight,
+    right: line.right + random.between(0.4, 1.5) * xHeight,
+    xHeight,
+    baseline: (x) => line.baseline + shift + sway * Math.sin(x / period + phase),
+    stretch: Math.exp(random.normal(0.08)),
+  };
+  return cutStrip(image, path, paper);
+}

@@ -1,0 +1,135 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import { rescale } from "@galley/core/image/band";
+import type { GreyImage } from "@galley/core/image/grey";
+import type { Random } from "@galley/core/numeric/random";
+import { clamp, quantile } from "@galley/core/numeric/statistics";
+import { ALPHABET, foldText } from "@galley/core/recognise/alphabet";
+import { cutStrip } from "@galley/core/recognise/strip";
+import { impress, scan } from "@galley/core/render/degrade";
+import { blankSheet } from "@galley/core/render/sheet";
+import sharp from "sharp";
+import { cutRoughly, type Example, type LevelLine } from "./example.ts";
+import { randomScan } from "./rendered.ts";
+
+export interface ScannedLine extends LevelLine {
+  name: string;
+  /** Ink on white, at full contrast. */
+  image: GreyImage;
+  text: string;
+}
+
+/** Kept out of the shipped model, to try adaptation on. */
+const RESERVED_SET = "fr-la-early";
+
+/** One line in 64, by the hash in its name, is never trained on. */
+export function isHeldOut({ name }: ScannedLine): boolean {
+  return Number.parseInt(name.slice(-4), 16) % 64 === 0;
+}
+
+/** The band between x-height and baseline is the run of rows with the most vertical strokes. */
+function measure({ data, width, height }: GreyImage, text: string): LevelLine {
+  const strokes = Array.from({ length: height }, (_, y) => {
+    let total = 0;
+    for (let i = y * width + 1; i < (y + 1) * width; i++) total += Math.abs(data[i] - data[i - 1]);
+    return total;
+  });
+  const [low, high] = [Math.min(...strokes), quantile(strokes, 0.85)];
+  const half = low + 0.52 * (high - low);
+  let best = { gain: 0, from: 0, to: height - 1 };
+  for (let from = 0; from < height; from++) {
+    for (let to = from, gain = 0; to < height; to++) {
+      gain += strokes[to] - half;
+      if (gain > best.gain) best = { gain, from, to };
+    }
+  }
+  const crossing = (inner: number, outer: number): number =>
+    outer < 0 || outer >= height ? 0.5 : clamp((strokes[inner] - half) / (strokes[inner] - strokes[outer] || 1), 0, 1);
+  const baseline = best.to + 0.5 + crossing(best.to, best.to + 1);
+  const band = baseline - (best.from + 0.5 - crossing(best.from, best.from - 1));
+  const tall = (text.match(/[\p{Lu}\d]/gu) ?? []).length > 1.3 * (text.match(/\p{Ll}/gu) ?? []).length;
+  return { left: 2, right: width - 2, baseline, xHeight: Math.max(6, tall ? 0.7 * band : band) };
+}
+
+async function readLine(folder: string, file: string): Promise<ScannedLine> {
+  const name = file.replace(/\.\w+$/, "");
+  const text = foldText(readFileSync(join(folder, `${name}.gt.txt`), "utf8"));
+  const { data, info } = await sharp(join(folder, file)).greyscale().raw().toBuffer({ resolveWithObject: true });
+  const [ink, paper] = [quantile(data, 0.01), quantile(data, 0.6)];
+  const white = Uint8ClampedArray.from(data, (grey) => (255 * (grey - ink)) / Math.max(30, paper - ink));
+  const image = { width: info.width, height: info.height, data: new Uint8Array(white.buffer) };
+  return { name, image, text, ...measure(image, text) };
+}
+
+function isUsable({ text, right, xHeight }: ScannedLine): boolean {
+  // Far too few characters for the width means dot leaders or words that the transcription leaves out.
+  const sparse = right / xHeight > 6 + text.length * (/\p{Ll}{3}/u.test(text) ? 1.75 : 3);
+  return text !== "" && !sparse && [...text].every((character) => ALPHABET.includes(character));
+}
+
+/** The corpus's line images, measured once and then kept in `cache`. */
+export async function loadScannedLines(corpus: string, cache: string): Promise<ScannedLine[]> {
+  const measured = join(cache, "scanned-lines.bin");
+  if (!existsSync(measured)) {
+    const folder = join(cache, "lines");
+    mkdirSync(folder, { recursive: true });
+    for (const archive of readdirSync(join(corpus, "lines"))) {
+      if (!archive.endsWith(".tar.gz") || archive.startsWith(RESERVED_SET)) continue;
+      execFileSync("tar", ["-xzf", join(corpus, "lines", archive), "-C", folder]);
+    }
+    const lines: ScannedLine[] = [];
+    for (const file of readdirSync(folder).sort()) if (!file.endsWith(".txt")) lines.push(await readLine(folder, file));
+    writeFileSync(measured, serialize(lines.filter(isUsable)));
+  }
+  return deserialize(readFileSync(measured));
+}
+
+export function plainExample({ image, left, right, baseline, xHeight, text }: ScannedLine): Example {
+  return {
+    strip: cutStrip(image, { left: left - xHeight, right: right + xHeight, xHeight, baseline: () => baseline }),
+    text,
+  };
+}
+
+/** The line between copies of itself, printed and scanned again. */
+export function variedExample(line: ScannedLine, random: Random): Example {
+  const { image, xHeight, text } = line;
+  const margin = Math.ceil(xHeight);
+  const sheet = blankSheet(image.width + 2 * margin, image.height + 2 * margin);
+  const leading = Math.round(xHeight * random.between(2.1, 2.9));
+  for (const side of [0, -1, 1]) {
+    if (side !== 0 && random.chance(0.5)) continue;
+    const shift = side && random.integer(0, image.width);
+    for (let y = 0; y < image.height; y++) {
+      const row = margin + y + side * leading;
+      if (
+        row < 0 ||
+        row >= sheet.height ||
+        (side !== 0 && Math.abs(row - margin - line.baseline + xHeight / 2) < xHeight)
+      )
+        continue;
+      for (let x = 0, at = row * sheet.width + margin; x < image.width; x++, at++) {
+        sheet.ink[at] = Math.max(sheet.ink[at], 1 - image.data[y * image.width + ((x + shift) % image.width)] / 255);
+      }
+    }
+  }
+  const worn = random.chance(0.6) ? 1 : 0;
+  const hardness = 1 + worn * random.between(0, 1.2);
+  const level = 0.5 + ((hardness - 1) / hardness) * random.between(-0.4, 0.15);
+  const wear = { grain: worn * random.between(0, 0.15), patches: worn * random.between(0, 0.15) };
+  const print = impress(sheet, { blur: worn && random.chance(0.3) ? 1 : 0, level, hardness, ...wear }, random);
+  const scale = random.chance(0.15) ? Math.min(1, random.between(7, 11) / xHeight) : 1;
+  const scanned = scale < 1 ? rescale(print, scale) : print;
+  const settings = randomScan(random, scale * xHeight > 11 && random.chance(0.15));
+  scan(scanned, settings, random);
+  const place = (position: number): number => (position + margin) * scale;
+  const extent = {
+    left: place(line.left),
+    right: place(line.right),
+    baseline: place(line.baseline),
+    xHeight: xHeight * scale,
+  };
+  return { strip: cutRoughly(scanned, extent, settings.threshold ? 255 : settings.paper, random), text };
+}

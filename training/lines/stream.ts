@@ -1,0 +1,42 @@
+/**
+ * Writes finished strips to standard output for train.py: `stream.ts CORPUS CACHE SEED`.
+ *
+ * First a line of JSON, then the held-out lines, then training lines without end. Each is its width and
+ * text length (two uint16), 1 if scanned or 0 if rendered (uint16), the UTF-8 text, and the pixels.
+ */
+import { once } from "node:events";
+import { Random } from "@galley/core/numeric/random";
+import { ALPHABET } from "@galley/core/recognise/alphabet";
+import { STRIP } from "@galley/core/recognise/strip";
+import type { Example } from "./example.ts";
+import { FaceLibrary } from "./faces.ts";
+import { Prose } from "./prose.ts";
+import { renderedExample } from "./rendered.ts";
+import { isHeldOut, loadScannedLines, plainExample, variedExample } from "./scanned.ts";
+
+const SCANNED_SHARE = 0.42;
+
+async function send({ strip, text }: Example, scanned: boolean): Promise<void> {
+  const label = Buffer.from(text);
+  const header = new Uint8Array(Uint16Array.of(strip.width, label.length, Number(scanned)).buffer);
+  if (!process.stdout.write(Buffer.concat([header, label, strip.data]))) await once(process.stdout, "drain");
+}
+
+const [corpus, cache, seed] = process.argv.slice(2);
+const random = new Random(Number(seed));
+const lines = await loadScannedLines(corpus, cache);
+const heldOut = lines.filter(isHeldOut);
+// Fraktur has few faces to render in, so its scans count double.
+const training = lines
+  .filter((line) => !isHeldOut(line))
+  .flatMap((line) => (line.name.includes("fraktur") ? [line, line] : [line]));
+const prose = new Prose(corpus);
+const faces = new FaceLibrary();
+console.error(`${lines.length} scanned lines, ${faces.files.length} faces`);
+
+console.log(JSON.stringify({ alphabet: ALPHABET, strip: STRIP, heldOut: heldOut.length }));
+for (const line of heldOut) await send(plainExample(line), true);
+for (;;) {
+  const scanned = random.chance(SCANNED_SHARE);
+  await send(scanned ? variedExample(random.pick(training), random) : renderedExample(prose, faces, random), scanned);
+}

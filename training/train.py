@@ -1,0 +1,126 @@
+"""Trains the emission network by CTC on one core, for a fixed time. See README.md."""
+
+import argparse
+import time
+from pathlib import Path
+
+import torch
+from network import Network
+from strips import Batch, Line, Stream, as_input
+from torch import Tensor
+from torch.nn import functional
+
+WARM_UP_STEPS = 150
+REPORT_SECONDS = 240
+# Nats a character. A scanned line that aligns this badly, late in training, is wrongly transcribed.
+MISMATCH = 0.9
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum made orthogonal by Newton-Schulz steps (Jordan et al., 2024), for convolution kernels too."""
+
+    def __init__(self, weights: list[Tensor], lr: float, decay: float) -> None:
+        super().__init__(weights, {"lr": lr, "decay": decay})
+
+    @torch.no_grad()
+    def step(self) -> None:
+        group = self.param_groups[0]
+        for weight in group["params"]:
+            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.05)
+            update = weight.grad.lerp(momentum, 0.95).flatten(1).bfloat16()
+            tall = update.shape[0] > update.shape[1]
+            wide = (update.T if tall else update) / (update.norm() + 1e-7)
+            for _ in range(5):
+                gram = wide @ wide.T
+                wide = torch.addmm(wide, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445)
+            weight.mul_(1 - group["lr"] * group["decay"])
+            weight.add_((wide.T if tall else wide).reshape(weight.shape), alpha=-group["lr"] * 0.2 * max(update.shape) ** 0.5)
+
+
+def line_losses(scores: Tensor, batch: Batch, classes: dict[str, int]) -> Tensor:
+    """Each line's negative log-likelihood, summed over all alignments by forward-backward."""
+    losses = []
+    ends = [*batch.starts[1:], len(scores)]
+    pieces = scores.split([end - start for start, end in zip(batch.starts, ends)])
+    for line, piece, length in zip(batch.lines, pieces, batch.lengths):
+        target = torch.tensor([classes[character] for character in line.text], dtype=torch.long)
+        losses.append(functional.ctc_loss(piece[:length], target, (length,), (len(target),), reduction="sum", zero_infinity=True))
+    return torch.stack(losses)
+
+
+def edit_distance(a: str, b: str) -> int:
+    row = list(range(len(b) + 1))
+    for i, x in enumerate(a):
+        previous, row = row, [i + 1]
+        for j, y in enumerate(b):
+            row.append(min(previous[j] + (x != y), previous[j + 1] + 1, row[j] + 1))
+    return row[-1]
+
+
+def error_rate(scores: list[Tensor], lines: list[Line], alphabet: str) -> float:
+    errors = 0
+    for frames, line in zip(scores, lines):
+        text = "".join(alphabet[c - 1] for c in frames.argmax(1).unique_consecutive().tolist() if c).strip()
+        errors += 0 if text == line.text else edit_distance(text, line.text)
+    return errors / sum(len(line.text) for line in lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("checkpoint", type=Path, help="written every few minutes; continued from when it exists")
+    parser.add_argument("--minutes", type=float, required=True)
+    parser.add_argument("--rate", type=float, default=3e-3, help="the learning rate, which falls linearly to nothing")
+    parser.add_argument("--cache", type=Path, default=Path(".cache/training"))
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+
+    saved = torch.load(args.checkpoint) if args.checkpoint.exists() else {"lines": 0}
+    torch.manual_seed(0)
+    stream = Stream(args.corpus, args.cache, saved["lines"])
+    classes = {character: i + 1 for i, character in enumerate(stream.alphabet)}
+    network = Network(len(classes) + 1).to(memory_format=torch.channels_last)
+    if saved["lines"]:
+        network.load_state_dict(saved["weights"])
+    matrices = [w for w in network.trunk.parameters() if w.ndim == 4 and w.shape[1] > 1]
+    others = [w for w in network.parameters() if not any(w is matrix for matrix in matrices)]
+    optimisers = [Muon(matrices, args.rate, 0.05), torch.optim.AdamW(others, args.rate, (0.9, 0.98), weight_decay=0.01)]
+    compiled = torch.compile(network)
+
+    start = reported = time.time()
+    seen, loss_sum, characters, dropped = saved["lines"], 0.0, 0, 0
+    for step, batch in enumerate(stream.batches()):
+        left = 1 - (time.time() - start) / (60 * args.minutes)
+        with torch.autocast("cpu", torch.bfloat16):
+            scores = compiled(batch.strips, batch.inside)
+        losses = line_losses(scores, batch, classes)
+        limits = torch.tensor([MISMATCH * len(line.text) + 4 if line.scanned and seen > 60_000 else torch.inf for line in batch.lines])
+        trusted = losses < limits
+        (losses[trusted].sum() / 1000).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = args.rate * min(1, (step + 1) / WARM_UP_STEPS) * max(left, 0)
+            optimiser.step()
+            optimiser.zero_grad()
+        seen += len(batch.lines)
+        loss_sum += losses[trusted].sum().item()
+        characters += sum(len(line.text) for line in batch.lines)
+        dropped += int((~trusted).sum())
+
+        if left <= 0 or step == 100 or time.time() - reported > REPORT_SECONDS:
+            network.eval()
+            with torch.no_grad():
+                rate = error_rate([network(as_input(line.pixels)) for line in stream.held_out], stream.held_out, stream.alphabet)
+            network.train()
+            draft = args.checkpoint.with_suffix(".part")
+            torch.save({"version": 1, "alphabet": stream.alphabet, "lines": seen, "weights": network.state_dict()}, draft)
+            draft.replace(args.checkpoint)
+            print(f"{(time.time() - start) / 60:.1f} min, step {step}, {seen} lines, loss {loss_sum / characters:.4f}, {dropped} dropped, held-out errors {rate:.2%}", flush=True)
+            reported, loss_sum, characters, dropped = time.time(), 0.0, 0, 0
+        if left <= 0:
+            break
+    stream.process.terminate()
+
+
+if __name__ == "__main__":
+    main()

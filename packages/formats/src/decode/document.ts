@@ -1,0 +1,30 @@
+import { blamingSource } from "../errors.ts";
+import { checkBytes } from "./limits.ts";
+import { openRaster } from "./raster.ts";
+import type { Document } from "./scan.ts";
+import { asBuffer, sniff } from "./sniff.ts";
+
+export type { Document, Scan } from "./scan.ts";
+
+async function open(bytes: Buffer): Promise<Document> {
+  const kind = sniff(bytes);
+  if (kind === "pdf" || kind === "jpeg2000") throw new Error(`${kind} is not supported`);
+  return openRaster(bytes, kind);
+}
+
+/**
+ * Opens a source by its content, reading headers only. The bytes must stay as they are until `close`.
+ * @throws SourceError
+ */
+export async function openDocument(bytes: Uint8Array): Promise<Document> {
+  checkBytes(bytes.length);
+  const { pageCount, page, close } = await blamingSource(() => open(asBuffer(bytes)));
+  return {
+    pageCount,
+    close,
+    async page(number) {
+      if (!(number >= 1 && number <= pageCount)) throw new RangeError(`no page ${number} among ${pageCount}`);
+      return blamingSource(() => page(number));
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import type { Density } from "./scan.ts";
+
+interface Segment {
+  marker: number;
+  start: number;
+  body: Buffer;
+}
+
+const JFIF = 0xe0;
+const ADOBE = 0xee;
+const START_OF_SCAN = 0xda;
+const FRAMES = [0xc0, 0xc1, 0xc2];
+/** An Adobe segment whose last byte, 0, says that the channels need no colour transform. */
+const NO_TRANSFORM = Buffer.from("ffee000e41646f626500640000000000", "hex");
+
+/** The segments before the first scan (ITU T.81, annex B). */
+function headerSegments(bytes: Buffer): Segment[] {
+  const segments: Segment[] = [];
+  for (let start = 2; start + 4 <= bytes.length && bytes[start] === 0xff; ) {
+    const marker = bytes[start + 1];
+    const end = start + 2 + bytes.readUInt16BE(start + 2);
+    segments.push({ marker, start, body: bytes.subarray(start + 4, end) });
+    if (marker === START_OF_SCAN) return segments;
+    start = end;
+  }
+  return [];
+}
+
+const isJfif = ({ marker, body }: Segment): boolean =>
+  marker === JFIF && body.length >= 14 && body.toString("latin1", 0, 5) === "JFIF\0";
+
+export function jfifDensity(bytes: Buffer): Density | undefined {
+  const body = headerSegments(bytes).find(isJfif)?.body;
+  const perInch = body && [0, 1, 2.54][body[7]];
+  return body && perInch ? [body.readUInt16BE(8) * perInch, body.readUInt16BE(10) * perInch] : undefined;
+}
+
+/** Whether the file uses 8-bit Huffman coding, the only kind that every PDF reader decodes. */
+export function isCommonJpeg(bytes: Buffer): boolean {
+  return headerSegments(bytes).some(({ marker, body }) => FRAMES.includes(marker) && body[0] === 8);
+}
+
+export function hasAdobeSegment(bytes: Buffer): boolean {
+  return headerSegments(bytes).some(({ marker }) => marker === ADOBE);
+}
+
+/**
+ * A colour JPEG already stores grey as its first channel, Y. This relabels a YCbCr file so that libjpeg hands its
+ * channels over as they are, which costs half as much as going to RGB and back. Gives nothing for other files.
+ */
+export function withLumaFirst(bytes: Buffer): Buffer | undefined {
+  const segments = headerSegments(bytes);
+  const frame = segments.find(({ marker }) => FRAMES.includes(marker))?.body;
+  if (frame?.[5] !== 3) return undefined;
+  // libjpeg's own order of evidence, from default_decompress_parms.
+  const adobe = segments.findLast(({ marker }) => marker === ADOBE);
+  if (!segments.some(isJfif) && (adobe ? adobe.body[11] !== 1 : frame[6] !== 1)) return undefined;
+  const relabelled = Buffer.concat([bytes.subarray(0, 2), NO_TRANSFORM, bytes.subarray(2)]);
+  for (const { marker, start } of segments) {
+    // 0xfe turns the segment into a comment.
+    if (marker === JFIF || marker === ADOBE) relabelled[NO_TRANSFORM.length + start + 1] = 0xfe;
+  }
+  return relabelled;
+}

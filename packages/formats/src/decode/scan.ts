@@ -1,0 +1,42 @@
+import type { GreyImage } from "@galley/core/image/grey";
+
+export interface Resolution {
+  /** Null when the source states none that can be believed. */
+  dpi: number | null;
+  /** Present only when the pixels are not square. */
+  verticalDpi?: number;
+}
+
+export interface Scan extends Resolution {
+  /** Has square pixels, and may be larger or smaller than the supplied page. */
+  image: GreyImage;
+  /** The supplied page's pixels, as a viewer shows them. */
+  width: number;
+  height: number;
+}
+
+export interface Document {
+  pageCount: number;
+  /** Counts from 1. A bad page throws a SourceError and leaves the others readable. */
+  page(number: number): Promise<Scan>;
+  close(): void;
+}
+
+/** Dots per inch across and down, as a header states them. */
+export type Density = [x: number, y: number];
+
+export const INCHES_PER_METRE = 1 / 0.0254;
+
+/** Programs write 72 or less when they do not know, and no scanner passes 6400. */
+const believable = (dpi: number): boolean => dpi > 72.5 && dpi <= 6400;
+
+export function resolution([x, y]: Density): Resolution {
+  const [dpi, verticalDpi] = [x, y].map((value) => {
+    // Metric headers cannot hold 300 dpi exactly.
+    return Math.abs(value - Math.round(value)) < 0.3 ? Math.round(value) : Number(value.toFixed(1));
+  });
+  const stretch = Math.max(x / y, y / x);
+  // The most oblong fax mode, 204 x 98, is near 2.
+  if (!believable(x) || !believable(y) || stretch > 2.5) return { dpi: null };
+  return dpi === verticalDpi ? { dpi } : { dpi, verticalDpi };
+}

@@ -1,0 +1,132 @@
+import type { PageReading } from "@galley/core/result";
+import { z } from "zod";
+import { ResultError } from "./errors.ts";
+import { RESULT_VERSION } from "./version.ts";
+
+const count = z.int().nonnegative();
+const share = z.number().min(0).max(1);
+const pair = z.tuple([z.number(), z.number()]);
+const points = z.array(pair);
+const box = z.tuple([z.number(), z.number(), z.number(), z.number()]).describe("x, y, width, height");
+const pageNumber = z.int().positive().describe("The page's place in its source, from 1");
+
+const word = z.object({
+  text: z.string(),
+  box,
+  confidence: share.describe("The chance that the word is right"),
+  raw: z.string().optional().describe("What was read before the dictionary changed it"),
+});
+
+const line = z.object({
+  text: z.string(),
+  confidence: share,
+  block: count.describe("Lines of one paragraph share a number, counted from 0 in reading order"),
+  box,
+  polygon: points,
+  baseline: points.describe("Runs in reading direction"),
+  words: z.array(word),
+  direction: z
+    .object({
+      slope: z.number(),
+      top: pair.describe("Offsets of the ascender line and the x-height line"),
+      bottom: pair.describe("Offsets of the baseline and the descender line"),
+    })
+    .describe("Four parallel lines y = slope * x + offset, with the page turned upright by its rotation"),
+  energy: z
+    .object({
+      total: z.number(),
+      heightRatio: z.number(),
+      centroidAngle: z.number(),
+      distance: z.number(),
+      bands: z.number(),
+    })
+    .describe("The line search's own terms: sums for a joined line, zeros for a lone glyph"),
+});
+
+const diagnostics = z.object({
+  regions: count,
+  edges: count,
+  linkedEdges: count,
+  energy: z
+    .object({ triplets: z.number(), extend: z.number(), prune: z.number() })
+    .describe("The graph's energy after each pass"),
+  uncovered: z.array(box).describe("Ink that looks like text and that no line covers"),
+  milliseconds: z.object({
+    decode: z.number(),
+    regions: z.number(),
+    lines: z.number(),
+    layout: z.number(),
+    recognise: z.number(),
+  }),
+});
+
+const readPage = z.object({
+  number: pageNumber,
+  status: z.enum(["ok", "blank"]),
+  width: z.int().positive(),
+  height: z.int().positive(),
+  dpi: z.number().positive().nullable().describe("Null when the source states none that can be believed"),
+  verticalDpi: z.number().positive().optional().describe("Given only when pixels are not square, as in a fax"),
+  rotation: z.literal([0, 90, 180, 270]).describe("Degrees clockwise to turn the image for its text to stand upright"),
+  language: z.string().nullable().describe("The language model that fitted best, if any did"),
+  estimatedCer: z.number().nonnegative().describe("The estimated character error rate"),
+  lines: z.array(line).describe("In reading order"),
+  diagnostics,
+});
+
+const failedPage = z.object({
+  number: pageNumber,
+  status: z.literal("failed"),
+  error: z.object({ code: z.string(), message: z.string() }),
+});
+
+export const resultSchema = z
+  .object({
+    version: z.literal(RESULT_VERSION),
+    source: z.object({
+      uri: z.string(),
+      bytes: count,
+      revision: z.string().describe("Size, and ETag or modification time"),
+      sha256: z.string(),
+    }),
+    engine: z.object({
+      version: z.string(),
+      models: z.string(),
+      settings: z.record(z.string(), z.unknown()),
+      fingerprint: z.string().describe("Of the engine build, the models and the recognition settings"),
+    }),
+    pages: z.array(z.discriminatedUnion("status", [readPage, failedPage])),
+  })
+  .meta({
+    title: "Galley result",
+    description:
+      "What Galley read in one source. Geometry is in the pixels of the supplied image as a viewer shows it.",
+  });
+
+export type Result = z.infer<typeof resultSchema>;
+export type ReadPage = z.infer<typeof readPage>;
+export type FailedPage = z.infer<typeof failedPage>;
+export type Page = ReadPage | FailedPage;
+
+type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+type Holds<T extends true> = T;
+/** Stops compiling when the engine's reading and the stored page differ by so much as an optional field. */
+export type StoredPageIsTheReading = Holds<Same<Omit<ReadPage, "number" | "dpi" | "verticalDpi">, PageReading>>;
+
+/** @throws ResultError */
+export function parseResult(json: string): Result {
+  let value: { version?: unknown; pages?: unknown } | null;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    throw new ResultError("not-a-result", `not valid JSON: ${(error as Error).message}`);
+  }
+  if (typeof value?.version === "number" && value.version > RESULT_VERSION) {
+    const versions = `format version ${value.version}, and this Galley reads version ${RESULT_VERSION}`;
+    throw new ResultError("newer-version", `the result has ${versions}: upgrade Galley`);
+  }
+  const parsed = resultSchema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = parsed.error.issues;
+  throw new ResultError("not-a-result", `not a Galley result: ${path.join(".") || "top level"}: ${message}`);
+}

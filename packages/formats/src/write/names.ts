@@ -1,0 +1,39 @@
+import { conventions, type Format, type OutputOptions } from "./options.ts";
+
+const ENDINGS: Record<Format, string> = {
+  json: ".json",
+  txt: ".txt",
+  alto: ".alto.xml",
+  page: ".page.xml",
+  hocr: ".hocr",
+  pdf: ".pdf",
+  iiif: ".iiif.json",
+  overlay: ".overlay.png",
+};
+const SHORT_ENDINGS: Partial<Record<Format, string>> = { alto: ".xml", pdf: ".pdf" };
+
+export function withoutExtension(name: string): string {
+  return name.replace(/(?<=[^/])\.[^./]*$/, "");
+}
+
+export function isPerPage(format: Format, options: OutputOptions): boolean {
+  return format === "alto" ? conventions(options).altoPerPage : ["page", "iiif", "overlay"].includes(format);
+}
+
+/**
+ * The names of a source's files in one format: one name, or one for each page in order.
+ * @param name The source's path below the folder or prefix given, with `/` between its parts.
+ * @param pageCount Leave it out to compare sources before they are opened.
+ */
+export function outputNames(name: string, format: Format, options: OutputOptions = {}, pageCount = 1): string[] {
+  const short = conventions(options).shortNames ? SHORT_ENDINGS[format] : undefined;
+  const ending = short ?? ENDINGS[format];
+  if (pageCount === 1 || !isPerPage(format, options)) return [(short ? withoutExtension(name) : name) + ending];
+  return Array.from({ length: pageCount }, (_, i) => `${name}.p${String(i + 1).padStart(4, "0")}${ending}`);
+}
+
+/** The name of the source whose stored JSON this may be. */
+export function sourceName(outputName: string): string | undefined {
+  const isResult = outputName.endsWith(ENDINGS.json) && !outputName.endsWith(ENDINGS.iiif);
+  return isResult ? outputName.slice(0, -ENDINGS.json.length) : undefined;
+}

@@ -1,0 +1,51 @@
+import type { Result } from "../result.ts";
+import { isPerPage, outputNames } from "./names.ts";
+import { CONTENT_TYPES, type OutputOptions, type StoredFormat } from "./options.ts";
+import { writeText } from "./text.ts";
+import type { Writer } from "./writer.ts";
+
+export interface Output {
+  name: string;
+  body: string | Uint8Array;
+  contentType: string;
+}
+
+const missing = async (): Promise<Writer> => {
+  throw new Error("this format is not written yet");
+};
+
+const WRITERS: Record<StoredFormat, () => Promise<Writer>> = {
+  json:
+    async () =>
+    ({ result }) =>
+      `${JSON.stringify(result)}\n`,
+  txt: async () => writeText,
+  alto: missing,
+  page: missing,
+  hocr: missing,
+  iiif: missing,
+  pdf: missing,
+};
+
+/**
+ * Writes a result in one format, a file at a time. A failed page gets no file of its own.
+ * @param name As for `outputNames`.
+ * @param source The source's bytes, which only `pdf` needs.
+ * @throws SourceError when the format cannot be made from this source.
+ */
+export async function* writeOutputs(
+  name: string,
+  format: StoredFormat,
+  result: Result,
+  options: OutputOptions = {},
+  source?: Uint8Array,
+): AsyncGenerator<Output> {
+  const write = await WRITERS[format]();
+  const perPage = isPerPage(format, options);
+  for (const [i, outputName] of outputNames(name, format, options, result.pages.length).entries()) {
+    const pages = perPage ? [result.pages[i]] : result.pages;
+    if (perPage && pages[0].status === "failed") continue;
+    const body = await write({ name, outputName, result, pages, options, source });
+    yield { name: outputName, body, contentType: CONTENT_TYPES[format] };
+  }
+}

@@ -1,0 +1,14 @@
+import type { Page } from "../result.ts";
+import { blocksOf } from "./blocks.ts";
+import { type Order, printable } from "./writer.ts";
+
+/** One printed line per line, and an empty line between blocks. */
+export function pageText(page: Page): string {
+  return blocksOf(page)
+    .map(({ lines }) => lines.map((line) => `${printable(line.text)}\n`).join(""))
+    .join("\n");
+}
+
+export function writeText({ pages }: Order): string {
+  return pages.map(pageText).join("\f");
+}

@@ -1,0 +1,42 @@
+import { readLocally } from "@galley/jobs/local-run";
+import type { Command } from "commander";
+import {
+  type EngineFlags,
+  type PlanFlags,
+  planOf,
+  selectionOf,
+  withEngineOptions,
+  withPlanOptions,
+} from "../options.ts";
+import { counted, EXIT, startProgress, summary } from "../terminal.ts";
+import { openWorkshop } from "../workshop.ts";
+
+async function ocr(inputs: string[], flags: PlanFlags & EngineFlags & { json?: boolean }): Promise<void> {
+  const [selection, plan] = [selectionOf(inputs, flags), planOf(flags)];
+  const workshop = await openWorkshop(flags);
+  const progress = await startProgress();
+  const failures: object[] = [];
+  const tally = await readLocally(workshop, plan, selection, {
+    progress: ({ done, failed, total }, pages) => progress.update(done + failed, total, counted(pages, "page")),
+    waiting: (reason) => progress.say(`${reason}; trying again`),
+    failed(uri, error) {
+      failures.push({ uri, ...error });
+      progress.say(`failed: ${uri}: ${error.message}`);
+    },
+  }).finally(() => {
+    progress.stop();
+    return workshop.pool.close();
+  });
+  const seconds = Number(process.uptime().toFixed(1));
+  if (flags.json) console.log(JSON.stringify({ ...tally, pending: 0, seconds, failures }));
+  else console.log(`${summary(tally)}; ${seconds} s\nResults are in ${plan.out}`);
+  if (tally.failed) process.exitCode = EXIT.someFailed;
+}
+
+export function registerOcr(program: Command): void {
+  const command = program
+    .command("ocr")
+    .description("read scans on this machine")
+    .argument("[input...]", "files, folders or s3:// prefixes");
+  withEngineOptions(withPlanOptions(command)).option("--json", "print the summary as JSON").action(ocr);
+}

@@ -1,0 +1,21 @@
+import { isSourceFault, messageOf, ServiceError, UsageError } from "@galley/jobs/errors";
+import { Command, CommanderError } from "commander";
+import { registerOcr } from "./commands/ocr.ts";
+import { version } from "./installation.ts";
+import { EXIT, warn } from "./terminal.ts";
+
+const program = new Command("galley").description("OCR for archives").version(version).exitOverride();
+registerOcr(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? 0 : EXIT.couldNotRun),
+);
+
+program.parseAsync().catch((error) => {
+  if (error instanceof CommanderError) process.exit(error.exitCode && EXIT.couldNotRun);
+  const expected = error instanceof UsageError || error instanceof ServiceError || isSourceFault(error);
+  if (expected) warn(`galley: ${messageOf(error)}`);
+  else console.error(error);
+  process.exit(EXIT.couldNotRun);
+});

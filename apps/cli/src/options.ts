@@ -1,0 +1,110 @@
+/** The options that several commands share, and what they become. */
+
+import type { OutputOptions } from "@galley/formats/write/options";
+import { ALTO_VERSIONS, conventions, FORMATS, type Format, PROFILES, UNITS } from "@galley/formats/write/options";
+import { UsageError } from "@galley/jobs/errors";
+import type { Delivery, Plan } from "@galley/jobs/plan";
+import type { Selection } from "@galley/jobs/sources/list";
+import { parseLocation } from "@galley/jobs/store/location";
+import { STALL_SECONDS } from "@galley/jobs/store/open";
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export function positive(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && Number.isFinite(value))) throw new InvalidArgumentError("Give a number above 0.");
+  return value;
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (!(value >= least && value <= most))
+      throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+    return value;
+  };
+}
+
+function formatList(text: string, earlier: Format[] = []): Format[] {
+  const names = text.toLowerCase().match(/[^\s,]+/g) ?? [""];
+  const unknown = names.find((name) => !FORMATS.includes(name as Format));
+  if (unknown !== undefined)
+    throw new InvalidArgumentError(`There is no format "${unknown}": choose from ${FORMATS.join(", ")}.`);
+  return [...earlier, ...(names as Format[])];
+}
+
+export interface DeliveryFlags extends OutputOptions {
+  out: string;
+  format?: Format[];
+}
+
+export function withFormatOptions(command: Command): Command {
+  return command
+    .option("-f, --format <list>", `any of ${FORMATS.join(",")} (default: json,txt)`, formatList)
+    .addOption(new Option("--profile <name>", "the formats, names and units of a receiving system").choices(PROFILES))
+    .addOption(new Option("--alto-version <version>", "default: 4.4").choices(ALTO_VERSIONS))
+    .addOption(new Option("--units <units>", "of ALTO coordinates (default: pixel)").choices(UNITS))
+    .option("--dpi <number>", "the resolution of pages that state none", positive)
+    .option("--iiif-base <url>", "the URL under which the results will be served")
+    .option("--iiif-canvas <url>", "each canvas's URL, with {name}, {stem} and {page} to fill in");
+}
+
+export function deliveryOf(flags: DeliveryFlags): Delivery {
+  const { profile, altoVersion, units, dpi, iiifBase, iiifCanvas } = flags;
+  const output = { profile, altoVersion, units, dpi, iiifBase, iiifCanvas };
+  return { out: parseLocation(flags.out), formats: [...new Set(flags.format ?? conventions(output).formats)], output };
+}
+
+export interface ModelFlags {
+  model?: string;
+}
+
+export interface PlanFlags extends DeliveryFlags, ModelFlags {
+  manifest?: string;
+  lang?: string;
+  force?: boolean;
+}
+
+export function withModelOption(command: Command): Command {
+  return command.option("--model <dir>", "a model folder to use in place of the shipped one");
+}
+
+export function withPlanOptions(command: Command): Command {
+  command
+    .requiredOption("-o, --out <location>", "the folder or s3:// prefix for the results")
+    .option("--manifest <file>", "a list of sources, as text, CSV or JSON Lines");
+  return withModelOption(withFormatOptions(command))
+    .option("--lang <code>", "the language of every page (default: found for each page)", (code) => code.toLowerCase())
+    .option("--force", "read again what is already done");
+}
+
+export function planOf(flags: PlanFlags): Plan {
+  const delivery = deliveryOf(flags);
+  const formats = [...new Set<Format>(["json", ...delivery.formats])];
+  return { ...delivery, formats, settings: { language: flags.lang }, force: Boolean(flags.force) };
+}
+
+export function selectionOf(inputs: string[], { manifest }: PlanFlags): Selection {
+  if (!manifest && !inputs.length) throw new UsageError("give a file, a folder, an s3:// prefix or --manifest");
+  if (manifest && inputs.length > 1) throw new UsageError("with --manifest, give at most one folder or prefix");
+  return { inputs: inputs.map(parseLocation), manifest: manifest && parseLocation(manifest) };
+}
+
+export interface EngineFlags extends ModelFlags {
+  workers?: number;
+  pageSeconds: number;
+  pageMemory: number;
+  stallSeconds: number;
+}
+
+export function withEngineOptions(command: Command): Command {
+  return command
+    .option("-w, --workers <n>", "engine processes (default: the cores that Galley may use)", wholeNumber(1, 1024))
+    .option("--page-seconds <n>", "the time limit for one page", positive, 600)
+    .option("--page-memory <MB>", "the memory limit for one engine", wholeNumber(128, 2 ** 20), 4096)
+    .option(
+      "--stall-seconds <n>",
+      "how long S3 may be silent before a request is tried again",
+      positive,
+      STALL_SECONDS,
+    );
+}

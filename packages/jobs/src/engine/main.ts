@@ -1,0 +1,62 @@
+/** The engine process: the only place where pixels are decoded and read. */
+import { hash } from "node:crypto";
+import { loadModels } from "@galley/core/models/load";
+import { readPage } from "@galley/core/read-page";
+import { type Document, openDocument } from "@galley/formats/decode/document";
+import { storedPage } from "@galley/formats/pages";
+import { type Output, writeOutputs } from "@galley/formats/write/outputs";
+import { SourceFailure } from "../errors.ts";
+import { folderStore } from "../store/folder.ts";
+import type { SourceFile } from "./protocol.ts";
+import { serve } from "./serve.ts";
+
+let models: Awaited<ReturnType<typeof loadModels>>;
+/** The last source stays open, since its next page is the likeliest request. */
+let current: (SourceFile & { bytes: Buffer; document: Document }) | undefined;
+
+async function bytesOf({ path }: SourceFile): Promise<Buffer> {
+  const bytes = await folderStore.read(path);
+  if (!bytes) throw new SourceFailure("missing", "the file was removed while it was being read");
+  return bytes;
+}
+
+async function opened(file: SourceFile): Promise<NonNullable<typeof current>> {
+  if (current?.path === file.path && current.revision === file.revision) return current;
+  current?.document.close();
+  current = undefined;
+  const bytes = await bytesOf(file);
+  current = { ...file, bytes, document: await openDocument(bytes) };
+  return current;
+}
+
+serve({
+  async load(folder) {
+    models = await loadModels(folder);
+  },
+
+  async open(file) {
+    const { bytes, document } = await opened(file);
+    return { sha256: hash("sha256", bytes), pageCount: document.pageCount };
+  },
+
+  async read({ file, number, settings, overlay }) {
+    const { document } = await opened(file);
+    const started = performance.now();
+    const scan = await document.page(number);
+    const decode = Math.round(performance.now() - started);
+    const supplied = { width: scan.width, height: scan.height };
+    const { trace, ...reading } = await readPage(scan.image, models, { ...settings, supplied, trace: overlay });
+    reading.diagnostics.milliseconds.decode = decode;
+    const page = storedPage(number, scan, reading);
+    if (!trace) return { page };
+    const { drawOverlay } = await import("@galley/formats/write/overlay");
+    return { page, overlay: await drawOverlay(scan.image, reading, trace) };
+  },
+
+  async write({ name, format, result, options, file }) {
+    const outputs: Output[] = [];
+    const source = file && (await bytesOf(file));
+    for await (const output of writeOutputs(name, format, result, options, source)) outputs.push(output);
+    return outputs;
+  },
+});

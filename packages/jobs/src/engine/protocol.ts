@@ -1,0 +1,51 @@
+import type { ReadPage, Result } from "@galley/formats/result";
+import type { OutputOptions, StoredFormat } from "@galley/formats/write/options";
+import type { Output } from "@galley/formats/write/outputs";
+import type { Failure } from "../errors.ts";
+import type { RecognitionSettings } from "../plan.ts";
+
+/** An engine opens the file itself, so a source's bytes never cross between processes. */
+export interface SourceFile {
+  path: string;
+  revision: string;
+}
+
+export interface Opened {
+  sha256: string;
+  pageCount: number;
+}
+
+export interface PageOrder {
+  file: SourceFile;
+  number: number;
+  settings: RecognitionSettings;
+  overlay: boolean;
+}
+
+export interface FormatOrder {
+  name: string;
+  format: StoredFormat;
+  result: Result;
+  options: OutputOptions;
+  file?: SourceFile;
+}
+
+/** What an engine process can be asked to do, one thing at a time. */
+export interface Tasks {
+  load(models: string): Promise<void>;
+  open(file: SourceFile): Promise<Opened>;
+  read(order: PageOrder): Promise<{ page: ReadPage; overlay?: Uint8Array }>;
+  write(order: FormatOrder): Promise<Output[]>;
+}
+
+export type Task = keyof Tasks;
+export type Input<T extends Task> = Parameters<Tasks[T]>[0];
+export type Value<T extends Task> = Awaited<ReturnType<Tasks[T]>>;
+
+export interface Request {
+  task: Task;
+  input: unknown;
+}
+
+/** A failure is the source's fault. A fault is the engine's own, and it is not trusted afterwards. */
+export type Reply = ({ value: unknown } | { failure: Failure } | { fault: string }) & { residentBytes: number };

@@ -1,0 +1,188 @@
+/** The one path from a source to its stored results. Every step may run twice without harm. */
+import type { Page, Result } from "@galley/formats/result";
+import { RESULT_VERSION } from "@galley/formats/version";
+import { outputNames } from "@galley/formats/write/names";
+import type { Format } from "@galley/formats/write/options";
+import pMap from "p-map";
+import { failureOf, ServiceError } from "../errors.ts";
+import { type Plan, provenance } from "../plan.ts";
+import type { Outcome, Source } from "../sources/entry.ts";
+import { inFolder } from "../store/location.ts";
+import type { LocalCopy, Store } from "../store/store.ts";
+import { pdfOwner } from "./ownership.ts";
+import { checkpointsOf, LONG_DOCUMENT, type OpenSource, readOne, readPages, type Workshop } from "./read-pages.ts";
+import { earlierResult, nameTaken, resultLocation } from "./stored.ts";
+import { writeFormats } from "./write-formats.ts";
+
+/** Pages of a long document that other workers may read. The source is processed again once they have. */
+export interface Share {
+  status: "shared";
+  source: Source & Pick<OpenSource, "sha256" | "pageCount">;
+  formats: Format[];
+  numbers: number[];
+}
+
+async function timed<T>(workshop: Workshop, stage: "fetch" | "store", work: Promise<T>): Promise<T> {
+  const started = performance.now();
+  const value = await work;
+  workshop.onStage?.(stage, (performance.now() - started) / 1000);
+  return value;
+}
+
+/** Runs `work` with a way to fetch the source, which happens once or not at all. */
+export async function withSource<T>(
+  workshop: Workshop,
+  source: Source,
+  work: (fetch: () => Promise<LocalCopy>) => Promise<T>,
+): Promise<T> {
+  const { downloads } = workshop;
+  let fetching: Promise<LocalCopy> | undefined;
+  try {
+    return await work(() => (fetching ??= timed(workshop, "fetch", downloads.fetch(source))));
+  } finally {
+    await fetching?.then((copy) => downloads.release(copy)).catch(() => {});
+  }
+}
+
+function outcomeOf({ pages }: Result, reused: boolean): Outcome {
+  const failed = pages.filter((page) => page.status === "failed");
+  if (!failed.length) return { status: "done", pages: pages.length, ...(reused && { reused }) };
+  const [{ number, error }] = failed;
+  const more = failed.length > 1 ? ` (and ${failed.length - 1} more of ${pages.length} pages)` : "";
+  const message = pages.length > 1 ? `page ${number}: ${error.message}${more}` : error.message;
+  return { status: "failed", pages: pages.length - failed.length, error: { code: error.code, message } };
+}
+
+/** The pages of an earlier result that need no reading. An overlay can be drawn only while its page is read. */
+async function soundPages(store: Store, plan: Plan, name: string, { pages }: Result): Promise<Page[]> {
+  const read = pages.filter((page) => page.status !== "failed");
+  if (!plan.formats.includes("overlay")) return read;
+  const names = outputNames(name, "overlay", plan.output, pages.length);
+  const drawn = await pMap(read, (page) => store.stat(inFolder(plan.out, names[page.number - 1])), { concurrency: 16 });
+  return read.filter((_, i) => drawn[i]);
+}
+
+/** PDFs and overlays are too dear to check against the JSON later, so one that exists is renewed along with it. */
+async function withExistingPictures(store: Store, plan: Plan, name: string, { pages }: Result): Promise<Plan> {
+  const first = (format: Format): string => inFolder(plan.out, outputNames(name, format, plan.output, pages.length)[0]);
+  const [pdf, overlay] = await Promise.all([pdfOwner(store, first("pdf")), store.stat(first("overlay"))]);
+  const formats = new Set(plan.formats);
+  if (pdf === "galley") formats.add("pdf");
+  if (overlay) formats.add("overlay");
+  return { ...plan, formats: [...formats] };
+}
+
+async function run(
+  workshop: Workshop,
+  asked: Plan,
+  source: Source,
+  canShare: boolean,
+  fetch: () => Promise<LocalCopy>,
+): Promise<Outcome | Share> {
+  const { store, pool } = workshop;
+  const { uri, name } = source;
+  const engine = provenance(workshop.identity, asked.settings);
+  const target = resultLocation(asked.out, name);
+  const earlier = await earlierResult(store, target, asked.force);
+  const comparable = !asked.force && earlier?.engine.fingerprint === engine.fingerprint;
+  const sound = comparable ? await soundPages(store, asked, name, earlier) : [];
+  const writing = { name, file: async () => fileOf(await fetch()) };
+
+  if (earlier?.source.uri === uri && sound.length === earlier.pages.length) {
+    const revision = source.revision ?? (await store.stat(uri))?.revision;
+    if (revision === earlier.source.revision) {
+      const formats = asked.formats.filter((format) => format !== "json");
+      await writeFormats(workshop, { ...asked, formats }, { ...writing, result: earlier, onlyMissing: true });
+      return outcomeOf(earlier, true);
+    }
+  }
+
+  const plan = earlier ? await withExistingPictures(store, asked, name, earlier) : asked;
+  const copy = await fetch();
+  const file = fileOf(copy);
+  const pages = new Map<number, Page>();
+  const add = (more: Page[]): void => {
+    for (const page of more) pages.set(page.number, page);
+  };
+  let reused = false;
+  const opened = await pool.use(async (seat) => {
+    const opened = { ...source, revision: copy.revision, file, ...(await seat.run("open", file)) };
+    if (opened.sha256 === earlier?.source.sha256) {
+      // Copied or touched, but not changed.
+      add(sound);
+      reused = sound.length === opened.pageCount;
+    } else if (earlier && earlier.source.uri !== uri && !plan.force) {
+      const other = await store.stat(earlier.source.uri).catch(() => undefined);
+      if (other) throw nameTaken(`${target} holds the result of ${earlier.source.uri}`);
+    }
+    // Most sources are one page, and this engine has it open.
+    if (opened.pageCount === 1 && !reused) add([await readOne(workshop, plan, opened, seat, 1)]);
+    return opened;
+  });
+
+  const { sha256, pageCount } = opened;
+  const numbers = Array.from({ length: pageCount }, (_, i) => i + 1);
+  const missing = (): number[] => numbers.filter((number) => !pages.has(number));
+  const checkpoints = checkpointsOf(workshop, plan, opened);
+  if (checkpoints) {
+    const saved = await checkpoints.numbers();
+    const unread = missing().filter((number) => !saved.has(number));
+    if (canShare && unread.length > LONG_DOCUMENT) {
+      workshop.downloads.keep(uri, copy);
+      const shared = { uri, name, revision: copy.revision, sha256, pageCount };
+      return { status: "shared", source: shared, formats: plan.formats, numbers: unread };
+    }
+    add(await checkpoints.load(missing().filter((number) => saved.has(number))));
+  }
+  add(await readPages(workshop, plan, opened, missing()));
+
+  const result: Result = {
+    version: RESULT_VERSION,
+    source: { uri, bytes: copy.bytes, revision: copy.revision, sha256 },
+    engine,
+    pages: numbers.map((number) => pages.get(number) as Page),
+  };
+  await timed(workshop, "store", writeFormats(workshop, plan, { ...writing, result, onlyMissing: false }));
+  await checkpoints?.clear(numbers);
+  return outcomeOf(result, reused);
+}
+
+function fileOf({ path, revision }: LocalCopy): OpenSource["file"] {
+  return { path, revision };
+}
+
+/**
+ * Brings a source's results up to date, doing only what is missing.
+ * @param canShare Whether a long document may come back as a Share in place of being read here.
+ * @throws ServiceError only: every fault of the source itself is its outcome.
+ */
+export function processSource(workshop: Workshop, plan: Plan, source: Source): Promise<Outcome>;
+export function processSource(workshop: Workshop, plan: Plan, source: Source, canShare: true): Promise<Outcome | Share>;
+export async function processSource(
+  workshop: Workshop,
+  plan: Plan,
+  source: Source,
+  canShare = false,
+): Promise<Outcome | Share> {
+  try {
+    return await withSource(workshop, source, (fetch) => run(workshop, plan, source, canShare, fetch));
+  } catch (error) {
+    if (error instanceof ServiceError) throw error;
+    return { status: "failed", pages: 0, error: failureOf(error) };
+  }
+}
+
+/** Reads some pages of a shared document into its checkpoints. */
+export async function processShare(workshop: Workshop, plan: Plan, share: Omit<Share, "status">): Promise<void> {
+  const { source, formats, numbers } = share;
+  await withSource(workshop, source, async (fetch) => {
+    const copy = await fetch();
+    // The source's own job will find that it has changed, and share it out again.
+    if (copy.revision !== source.revision) return;
+    workshop.downloads.keep(source.uri, copy);
+    const opened = { ...source, file: fileOf(copy) };
+    const saved = await checkpointsOf(workshop, { ...plan, formats }, opened)?.numbers();
+    const unread = numbers.filter((number) => !saved?.has(number));
+    await readPages(workshop, { ...plan, formats }, opened, unread);
+  });
+}

@@ -1,0 +1,90 @@
+import { failedPage } from "@galley/formats/pages";
+import type { Page } from "@galley/formats/result";
+import { outputNames } from "@galley/formats/write/names";
+import { CONTENT_TYPES } from "@galley/formats/write/options";
+import type { Engine } from "../engine/engine.ts";
+import type { Opened, SourceFile } from "../engine/protocol.ts";
+import { failureOf, isSourceFault, ServiceError } from "../errors.ts";
+import { type EngineIdentity, type Plan, provenance } from "../plan.ts";
+import type { Source } from "../sources/entry.ts";
+import { inFolder } from "../store/location.ts";
+import { Checkpoints } from "./checkpoints.ts";
+import type { Downloads } from "./downloads.ts";
+import type { Writers } from "./write-formats.ts";
+
+/** A document with more pages than this is checkpointed page by page and, in a fleet, shared out. */
+export const LONG_DOCUMENT = 8;
+
+/** What `galley ocr` and `galley worker` both bring to a source. */
+export interface Workshop extends Writers {
+  downloads: Downloads;
+  identity: EngineIdentity;
+  /** Once it fires, a long document stops at the next page. */
+  stopping?: AbortSignal;
+  onPage?(page: Page): void;
+  onStage?(stage: "fetch" | "store", seconds: number): void;
+}
+
+export interface OpenSource extends Source, Opened {
+  file: SourceFile;
+}
+
+export function checkpointsOf({ store, identity }: Workshop, plan: Plan, source: OpenSource): Checkpoints | undefined {
+  if (source.pageCount <= LONG_DOCUMENT) return undefined;
+  const { fingerprint } = provenance(identity, plan.settings);
+  return new Checkpoints(store, plan.out, [source.name, source.sha256, fingerprint, plan.formats.includes("overlay")]);
+}
+
+/** A page that cannot be read comes back as a failed page, so it takes no other with it. */
+export async function readOne(
+  workshop: Workshop,
+  plan: Plan,
+  source: OpenSource,
+  engine: Engine,
+  number: number,
+): Promise<Page> {
+  let page: Page;
+  try {
+    const order = { file: source.file, number, settings: plan.settings, overlay: plan.formats.includes("overlay") };
+    const reading = await engine.run("read", order);
+    page = reading.page;
+    if (reading.overlay) {
+      const name = outputNames(source.name, "overlay", plan.output, source.pageCount)[number - 1];
+      await workshop.store.write(inFolder(plan.out, name), reading.overlay, CONTENT_TYPES.overlay);
+    }
+  } catch (error) {
+    if (!isSourceFault(error)) throw error;
+    page = failedPage(number, failureOf(error));
+  }
+  workshop.onPage?.(page);
+  return page;
+}
+
+/** Reads pages on every engine that comes free. An engine stays with the document, so that it opens it only once. */
+export async function readPages(
+  workshop: Workshop,
+  plan: Plan,
+  source: OpenSource,
+  numbers: number[],
+): Promise<Page[]> {
+  const checkpoints = checkpointsOf(workshop, plan, source);
+  const waiting = numbers.toReversed();
+  const pages: Page[] = [];
+  const errors: unknown[] = [];
+  const noteError = (error: unknown): void => void errors.push(error);
+  const lane = async (engine: Engine): Promise<void> => {
+    let saving: Promise<void> | undefined;
+    while (waiting.length && !errors.length && !(checkpoints && workshop.stopping?.aborted)) {
+      const page = await readOne(workshop, plan, source, engine, waiting.pop() as number);
+      pages.push(page);
+      await saving;
+      saving = checkpoints?.save(page).catch(noteError);
+    }
+    await saving;
+  };
+  const lanes = Math.min(workshop.pool.size, numbers.length);
+  await Promise.all(Array.from({ length: lanes }, () => workshop.pool.use(lane).catch(noteError)));
+  if (errors.length) throw errors[0];
+  if (waiting.length) throw new ServiceError("the worker is stopping", true);
+  return pages;
+}

@@ -1,0 +1,40 @@
+import type { Failure } from "../errors.ts";
+
+export interface Source {
+  uri: string;
+  /** Its path below the folder or prefix given, which its results keep. */
+  name: string;
+  /** As the listing saw it. A manifest gives none. */
+  revision?: string;
+}
+
+/** How a source ended. `pages` counts those with a result; `reused` marks a source that needed no reading. */
+export type Outcome =
+  { status: "done"; pages: number; reused?: true } | { status: "failed"; pages: number; error: Failure };
+
+export type SourceEntry = Source & (Outcome | { status: "pending" });
+
+/** One line of a listing or of a batch's record. */
+export type Entry = SourceEntry | { uri: string; status: "skipped"; reason: string };
+
+/** Counts of sources, but for `pages`. `skipped` lies outside `total`, and `reused` inside `done`. */
+export interface Tally {
+  total: number;
+  done: number;
+  failed: number;
+  skipped: number;
+  reused: number;
+  pages: number;
+}
+
+export function emptyTally(): Tally {
+  return { total: 0, done: 0, failed: 0, skipped: 0, reused: 0, pages: 0 };
+}
+
+export function count(tally: Tally, entry: Entry | Outcome): void {
+  tally[entry.status === "skipped" ? "skipped" : "total"]++;
+  if (entry.status === "skipped" || entry.status === "pending") return;
+  tally[entry.status]++;
+  tally.pages += entry.pages;
+  if (entry.status === "done" && entry.reused) tally.reused++;
+}

@@ -1,0 +1,159 @@
+import { pipeline, type Readable } from "node:stream";
+import { hasSourceExtension } from "@galley/formats/decode/extensions";
+import { type Info, type Options, parse } from "csv-parse";
+
+export interface ManifestRow {
+  line: number;
+  key: string;
+  bucket?: string;
+  /** Set on a row that names no source, such as a title, to say what it was taken for. */
+  note?: string;
+}
+
+interface Row {
+  line: number;
+  cells: string[];
+}
+
+/** Where a manifest keeps its keys. */
+interface Layout {
+  syntax: Options;
+  /** The line of the header, or the last line before the first key. */
+  start: number;
+  header?: string[];
+  keyColumn: number;
+}
+
+/** The names that a column or field of keys goes by, best first. */
+const KEY_NAMES = ["uri", "s3uri", "key", "s3key", "objectkey", "path", "s3path", "filepath", "url", "s3url"].concat([
+  "file",
+  "filename",
+  "source",
+  "object",
+  "image",
+  "scan",
+  "name",
+]);
+const HEAD_ROWS = 50;
+const WHOLE_LINES: Options = { delimiter: "\0", quote: false };
+const TABLES: Options[] = [",", ";", "\t", "|"].map((delimiter) => ({ delimiter, relax_quotes: true }));
+
+const plain = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
+const looksLikeSource = (cell = ""): boolean => /^s3:\/\//i.test(cell) || hasSourceExtension(cell);
+
+async function* rows(file: Readable, syntax: Options): AsyncIterable<Row> {
+  const options = { ...syntax, bom: true, info: true, relax_column_count: true, max_record_size: 2 ** 20 };
+  const parser = pipeline(file, parse({ ...options, record_delimiter: ["\r\n", "\n", "\r"] }), () => {});
+  for await (const { record, info } of parser as AsyncIterable<{ record: string[]; info: Info }>) {
+    const cells = record.map((cell) => cell.trim());
+    if (cells.some(Boolean)) yield { line: info.lines, cells };
+  }
+}
+
+/** A separator that makes the head unparsable is not the file's, so an error only ends the sample. */
+async function head(file: Readable, syntax: Options): Promise<Row[]> {
+  const sample: Row[] = [];
+  try {
+    for await (const row of rows(file, syntax)) if (sample.push(row) === HEAD_ROWS) break;
+  } catch {}
+  return sample;
+}
+
+/** Of the names that a column of keys may have, the best whose values look like sources. */
+function keyIndex(names: string[], samples: (string | undefined)[][]): number | undefined {
+  const named = KEY_NAMES.map((name) => names.indexOf(name)).filter((index) => index >= 0);
+  return named.find((index) => samples.some((cells) => looksLikeSource(cells[index]))) ?? named[0];
+}
+
+function headed(sample: Row[], syntax: Options): Layout | undefined {
+  const firstSource = sample.findIndex(({ cells }) => cells.some((cell) => looksLikeSource(cell)));
+  const cellsOf = sample.map(({ cells }) => cells);
+  // The header is the last such row above the data: a title block may hold words such as "Source" too.
+  for (let i = (firstSource > 0 ? firstSource : sample.length) - 1; i >= 0; i--) {
+    const header = cellsOf[i].map(plain);
+    const keyColumn = keyIndex(header, cellsOf.slice(i + 1));
+    if (keyColumn !== undefined) return { syntax, start: sample[i].line, header, keyColumn };
+  }
+  return undefined;
+}
+
+function headless(sample: Row[], syntax: Options): Layout | undefined {
+  const columns = new Set(
+    sample.flatMap(({ cells }) => cells.flatMap((cell, i) => (looksLikeSource(cell) ? [i] : []))),
+  );
+  if (columns.size !== 1) return undefined;
+  const [keyColumn] = columns;
+  return { syntax, start: 0, keyColumn };
+}
+
+async function findLayout(open: () => Readable): Promise<Layout> {
+  const lines = await head(open(), WHOLE_LINES);
+  const tables = await Promise.all(TABLES.map(async (syntax) => ({ syntax, sample: await head(open(), syntax) })));
+  // The true separator splits the most rows.
+  const splits = ({ sample }: { sample: Row[] }): number => sample.filter(({ cells }) => cells.length > 1).length;
+  tables.sort((a, b) => splits(b) - splits(a));
+  const withHeader = tables.flatMap(({ sample, syntax }) => headed(sample, syntax) ?? []);
+  const wide = withHeader.find(({ header = [] }) => header.length > 1);
+  if (wide) return wide;
+
+  // With one column, a comma is part of a key, and quotes are a spreadsheet's.
+  const column: Options = { delimiter: "\0", relax_quotes: true };
+  const [table] = tables;
+  const sourcesIn = (sample: Row[]): number =>
+    sample.filter(({ cells }) => cells.some((cell) => looksLikeSource(cell))).length;
+  const uriInside = lines.some(({ cells }) => /[,;\t|]\s*"?s3:\/\//i.test(cells[0]));
+  const allSplit = lines.length > 1 && splits(table) >= lines.length - 1 && splits(table) > 1;
+  const quoted = await head(open(), column);
+  if (!uriInside && sourcesIn(quoted) >= sourcesIn(table.sample) && !(allSplit && table.syntax.delimiter === "\t")) {
+    return withHeader.length ? { ...withHeader[0], syntax: column } : { syntax: column, start: 0, keyColumn: 0 };
+  }
+  const layout = headless(table.sample, table.syntax);
+  if (layout) return layout;
+  throw new Error('cannot tell which column holds the sources: head it "key" or "uri"');
+}
+
+function jsonRow({ line, cells: [text] }: Row): ManifestRow {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    throw new Error(`line ${line} is not valid JSON; JSON Lines has one whole value on each line`);
+  }
+  if (typeof value === "string") return { line, key: value };
+  const fields = Object.entries(value ?? {}).filter((field): field is [string, string] => typeof field[1] === "string");
+  const [names, values] = [fields.map(([name]) => plain(name)), fields.map(([, text]) => text)];
+  const key = values[keyIndex(names, [values]) ?? -1];
+  if (!key) throw new Error(`line ${line} has no "key" or "uri"`);
+  return { line, key, bucket: values[names.indexOf("bucket")] };
+}
+
+async function* tableRows(open: () => Readable): AsyncIterable<ManifestRow> {
+  const { syntax, start, header, keyColumn } = await findLayout(open);
+  const bucketColumn = header?.indexOf("bucket") ?? -1;
+  let begun = Boolean(header);
+  for await (const { line, cells } of rows(open(), syntax)) {
+    const key = cells[keyColumn] ?? "";
+    if (line <= start || (header && plain(key) === header[keyColumn])) continue;
+    // Without a header nothing marks where a title ends, so what is passed over goes on the record.
+    begun ||= looksLikeSource(key) || /^\S+\/\S+$|^[^\s#]+$/.test(key);
+    if (!key) yield { line, key: cells.join(" ").trim(), note: "a row with no key" };
+    else if (!begun) yield { line, key, note: "a title" };
+    else yield { line, key, bucket: cells[bucketColumn] };
+  }
+}
+
+async function* jsonRows(open: () => Readable): AsyncIterable<ManifestRow> {
+  for await (const row of rows(open(), WHOLE_LINES)) yield jsonRow(row);
+}
+
+/** Reads a list, a table or JSON Lines, telling which from the first rows. */
+export async function* manifestRows(open: () => Readable): AsyncIterable<ManifestRow> {
+  const first = (await head(open(), WHOLE_LINES))[0]?.cells[0] ?? "";
+  if (first.startsWith("PK\x03\x04")) throw new Error("this is a workbook: save it as CSV UTF-8");
+  for await (const row of /^(\{\s*("|$)|\[\s*([{"]|$))/.test(first) ? jsonRows(open) : tableRows(open)) {
+    // Old code pages cannot be told apart, and a wrong guess would name another object.
+    if (row.key.includes("\ufffd") && !row.note)
+      throw new Error(`line ${row.line} is not UTF-8: save the file as UTF-8`);
+    yield row;
+  }
+}

@@ -1,0 +1,21 @@
+import { constants } from "node:fs";
+import { access, mkdir } from "node:fs/promises";
+import { messageOf, UsageError } from "../errors.ts";
+import { isS3, splitS3 } from "./location.ts";
+import type { Store } from "./store.ts";
+
+/** Finds an unreachable server, wrong credentials or a missing bucket within seconds, before any work. */
+export async function checkBuckets(store: Store, locations: string[]): Promise<void> {
+  const oneEach = new Map(locations.filter(isS3).map((location) => [splitS3(location).bucket, location]));
+  await Promise.all([...oneEach.values()].map((location) => store.check(location)));
+}
+
+export async function prepareOutput(out: string): Promise<void> {
+  if (isS3(out)) return;
+  try {
+    await mkdir(out, { recursive: true });
+    await access(out, constants.W_OK);
+  } catch (error) {
+    throw new UsageError(`cannot use ${out} as the output folder: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,35 @@
+/** One version of a stored object. The revision is its size, and its ETag or modification time. */
+export interface Stamp {
+  bytes: number;
+  revision: string;
+}
+
+export interface StoredObject extends Stamp {
+  uri: string;
+  /** Set when the listing could name this file or folder but not look at it. */
+  unreadable?: string;
+}
+
+/** A source as a file that an engine process can open. */
+export interface LocalCopy extends Stamp {
+  path: string;
+  release(): Promise<void>;
+}
+
+/**
+ * Folders and buckets behind one face. A missing object gives undefined; a fault of one object throws
+ * SourceFailure; a fault of the whole store throws ServiceError.
+ */
+export interface Store {
+  /** Fails within seconds unless the folder can be listed. */
+  check(folder: string): Promise<void>;
+  stat(uri: string): Promise<Stamp | undefined>;
+  /** With `lastBytes`, only the object's end. */
+  read(uri: string, lastBytes?: number): Promise<Buffer | undefined>;
+  localCopy(uri: string): Promise<LocalCopy | undefined>;
+  /** Atomic: a reader sees the old object or the whole new one. */
+  write(uri: string, body: Uint8Array | string, contentType: string): Promise<void>;
+  remove(uri: string): Promise<void>;
+  /** Every object below the folder, in no promised order. */
+  list(folder: string): AsyncIterable<StoredObject>;
+}

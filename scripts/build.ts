@@ -1,0 +1,51 @@
+/** Bundles the workspaces into the flat dist/ folder. Third-party packages stay outside it. */
+import { createHash } from "node:crypto";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { basename } from "node:path";
+import { type BuildOptions, build, type OutputFile } from "esbuild";
+import writeFileAtomic from "write-file-atomic";
+
+const { version, dependencies } = JSON.parse(await readFile("package.json", "utf8"));
+
+async function bundle(name: string, entry: string, options: BuildOptions = {}): Promise<OutputFile[]> {
+  const { outputFiles = [] } = await build({
+    entryPoints: { [name]: entry },
+    chunkNames: `${name}-[name]-[hash]`,
+    outdir: "dist",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    external: Object.keys(dependencies),
+    write: false,
+    ...options,
+  });
+  return outputFiles;
+}
+
+/**
+ * Names the code that turns a source into text, for the fingerprint. The writers, the queue and the command line are
+ * left out, so that a change to them does not have an archive read everything again.
+ */
+async function engineDigest(): Promise<string> {
+  const modules = ["core/read-page", "core/models/load", "formats/decode/document"];
+  const contents = modules.map((module) => `export * from "@galley/${module}";`).join("");
+  const stdin = { contents, resolveDir: "." };
+  const [{ text }] = await bundle("digest", "", { entryPoints: [], stdin, splitting: false, minifyWhitespace: true });
+  const libraries = Object.entries(dependencies).filter(([name]) => text.includes(`"${name}`));
+  return createHash("sha256").update(text).update(JSON.stringify(libraries)).digest("hex").slice(0, 16);
+}
+
+const define = { GALLEY: JSON.stringify({ version, build: await engineDigest() }) };
+const files = [
+  ...(await bundle("engine", "packages/jobs/src/engine/main.ts")),
+  ...(await bundle("galley", "apps/cli/src/main.ts", { define })),
+];
+
+// Each file is swapped whole, and entry points last, so a command that starts during a build still works.
+await mkdir("dist", { recursive: true });
+files.sort((a, b) => Number(basename(b.path).includes("-")) - Number(basename(a.path).includes("-")));
+for (const { path, text } of files) await writeFileAtomic(path, text, { fsync: false });
+const wanted = new Set(files.map(({ path }) => basename(path)));
+for (const name of await readdir("dist")) if (!wanted.has(name)) await rm(`dist/${name}`, { force: true });

@@ -85,14 +85,13 @@ def main() -> None:
     matrices = [w for w in network.trunk.parameters() if w.ndim == 4 and w.shape[1] > 1]
     others = [w for w in network.parameters() if not any(w is matrix for matrix in matrices)]
     optimisers = [Muon(matrices, args.rate, 0.05), torch.optim.AdamW(others, args.rate, (0.9, 0.98), weight_decay=0.01)]
-    compiled = torch.compile(network)
 
     start = reported = time.time()
     seen, loss_sum, characters, dropped = saved["lines"], 0.0, 0, 0
     for step, batch in enumerate(stream.batches()):
         left = 1 - (time.time() - start) / (60 * args.minutes)
         with torch.autocast("cpu", torch.bfloat16):
-            scores = compiled(batch.strips, batch.inside)
+            scores = network(batch.strips, batch.inside)
         losses = line_losses(scores, batch, classes)
         limits = torch.tensor([MISMATCH * len(line.text) + 4 if line.scanned and seen > 60_000 else torch.inf for line in batch.lines])
         trusted = losses < limits

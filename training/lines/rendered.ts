@@ -53,7 +53,7 @@ function soil(sheet: Sheet, random: Random): void {
 }
 
 /** Halftone screens, hatching and blots, as found in pictures and along the edges of scans. */
-function scribble(sheet: Sheet, random: Random): void {
+export function scribble(sheet: Sheet, random: Random): void {
   const kind = random.integer(0, 3);
   const pitch = random.between(6, 26);
   const count = kind === 0 ? (sheet.width * HEIGHT) / pitch ** 2 : (random.between(0.3, 3) * sheet.width) / pitch;

@@ -21,6 +21,8 @@ export interface ScannedLine extends LevelLine {
   text: string;
 }
 
+export const CACHE = ".cache/training";
+
 /** Kept out of the shipped model, to try adaptation on. */
 const RESERVED_SET = "fr-la-early";
 

@@ -1,5 +1,5 @@
 export function clamp(value: number, low: number, high: number): number {
-  return value < low ? low : value > high ? high : value;
+  return Math.max(low, Math.min(value, high));
 }
 
 /** The value that `share` of the values lie below; NaN when there are none. */
@@ -30,4 +30,18 @@ export function sum(values: ArrayLike<number>): number {
 
 export function mean(values: ArrayLike<number>): number {
   return sum(values) / values.length;
+}
+
+/** The indices 0 to count - 1, grouped by a small whole-number key and otherwise in order. */
+export function groupBy(
+  count: number,
+  keys: number,
+  keyOf: (index: number) => number,
+): { start: Int32Array; items: Int32Array } {
+  const start = new Int32Array(keys + 2);
+  for (let i = 0; i < count; i++) start[keyOf(i) + 2]++;
+  for (let key = 2; key < start.length; key++) start[key] += start[key - 1];
+  const items = new Int32Array(count);
+  for (let i = 0; i < count; i++) items[start[keyOf(i) + 1]++] = i;
+  return { start, items };
 }

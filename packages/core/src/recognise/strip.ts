@@ -20,6 +20,8 @@ export interface LinePath {
   baseline: (x: number) => number;
   /** Widens the strip further, for condensed type. */
   stretch?: number;
+  /** The paper's grey along the line, where stains or shadows change it. */
+  paper?: (x: number) => number;
 }
 
 /** A level line at the standard size, with paper at 0 and ink at 255. */
@@ -38,8 +40,27 @@ export function cutStrip(image: GreyImage, path: LinePath, paper = 255): Strip {
   const top = (x: number): number => path.baseline(x) - STRIP.baseline * stepY;
   const size = { width: frames * STRIP.frameWidth, height: STRIP.height };
   const strip = sampleBand(image, { left: path.left, stepX: step, stepY, top, ...size }, paper);
+  const paperAlong = path.paper;
+  if (paperAlong) evenOut(strip, (column) => paperAlong(path.left + column * step));
   stretchContrast(strip);
   return { ...strip, step };
+}
+
+/** Darkens each column to the line's darkest paper. */
+function evenOut({ data, width }: GreyImage, paperAt: (column: number) => number): void {
+  const papers = Array.from({ length: width / STRIP.frameWidth }, (_, frame) =>
+    paperAt((frame + 0.5) * STRIP.frameWidth),
+  );
+  const lightest = papers.reduce((a, b) => Math.max(a, b));
+  const darkest = Math.max(
+    lightest / 2,
+    papers.reduce((a, b) => Math.min(a, b)),
+  );
+  if (darkest >= 0.95 * lightest) return;
+  const gains = Int32Array.from(papers, (paper) => (256 * darkest) / Math.max(paper, darkest));
+  for (let row = 0; row < data.length; row += width) {
+    for (let x = 0; x < width; x++) data[row + x] = (data[row + x] * gains[(x / STRIP.frameWidth) | 0]) >> 8;
+  }
 }
 
 function stretchContrast({ data, width }: GreyImage): void {

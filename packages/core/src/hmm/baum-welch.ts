@@ -1,0 +1,77 @@
+import { arcPosteriors, backward, forward } from "./algorithms.ts";
+import { type Emissions, NO_MOVE, type Topology, unroll } from "./model.ts";
+
+/** What one sequence says about the hidden states. */
+export interface Expectation {
+  logLikelihood: number;
+  /** γ: the chance of state s at step t, at t * states + s. */
+  occupancy: Float64Array;
+  /** The expected number of times that each move is taken. */
+  moves: Float64Array;
+}
+
+/** The expectation step, for any kind of emission. All is 0 for a sequence that the model cannot produce. */
+export function expectation(topology: Topology, length: number, emissions: Emissions): Expectation {
+  const trellis = unroll(topology, length, emissions);
+  const pass = forward(trellis);
+  const beta = backward(trellis, pass);
+  const moves = new Float64Array(topology.moves.length);
+  arcPosteriors(trellis, pass, beta).forEach((chance, arc) => {
+    if (trellis.label[arc] !== NO_MOVE) moves[trellis.label[arc]] += chance;
+  });
+  const occupancy = pass.alpha.map((alpha, node) => alpha * beta[node]).subarray(1, -1);
+  return { logLikelihood: pass.logLikelihood, occupancy, moves };
+}
+
+/** A model whose states emit symbols from a table (B). */
+export interface DiscreteModel extends Topology {
+  symbols: number[][];
+}
+
+/** Counts become probabilities. Forbidden entries stay 0, and a row that was never visited stays as it was. */
+function reestimate(old: number[], counts: number[], smoothing: number): number[] {
+  if (!counts.some((count) => count > 0)) return old;
+  const smoothed = counts.map((count, i) => (old[i] > 0 ? count + smoothing : 0));
+  const total = smoothed.reduce((a, b) => a + b);
+  return smoothed.map((count) => count / total);
+}
+
+/**
+ * One round of Baum-Welch over separate sequences. Gives the new model and the old one's log-likelihood.
+ * @param smoothing Added to each permitted count.
+ */
+export function baumWelch(
+  model: DiscreteModel,
+  sequences: number[][],
+  smoothing = 0,
+): { model: DiscreteModel; logLikelihood: number } {
+  const states = model.start.length;
+  const starts = model.start.map(() => 0);
+  const taken = model.moves.map(() => 0);
+  const emitted = model.symbols.map((row) => row.map(() => 0));
+  let logLikelihood = 0;
+  for (const sequence of sequences) {
+    const expected = expectation(model, sequence.length, (step, state) => model.symbols[state][sequence[step]]);
+    logLikelihood += expected.logLikelihood;
+    for (const [move, count] of expected.moves.entries()) taken[move] += count;
+    for (const [at, chance] of expected.occupancy.entries()) {
+      emitted[at % states][sequence[Math.floor(at / states)]] += chance;
+      if (at < states) starts[at] += chance;
+    }
+  }
+  const moves = model.moves.map((move) => ({ ...move }));
+  for (let state = 0; state < states; state++) {
+    const row = [...moves.keys()].filter((move) => moves[move].from === state);
+    const probabilities = reestimate(
+      row.map((move) => moves[move].probability),
+      row.map((move) => taken[move]),
+      smoothing,
+    );
+    for (const [i, move] of row.entries()) moves[move].probability = probabilities[i];
+  }
+  const symbols = model.symbols.map((row, state) => reestimate(row, emitted[state], smoothing));
+  return {
+    model: { start: reestimate(model.start, starts, smoothing), end: model.end, moves, symbols },
+    logLikelihood,
+  };
+}

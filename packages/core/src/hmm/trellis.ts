@@ -1,0 +1,66 @@
+/**
+ * A hidden Markov model laid out over time: a node for each state that is possible at each step, and an arc
+ * for each move, weighted by transition times emission. Node 0 is the start and the last node is the end.
+ * The algorithms see only this, so they serve a fixed model and one whose states are made as they are reached.
+ */
+export class Trellis {
+  nodeCount = 1;
+  arcCount = 0;
+  /** Step t holds the nodes firstNode[t] to firstNode[t + 1] - 1, and the arcs that enter them likewise. */
+  readonly firstNode: number[] = [0];
+  readonly firstArc: number[] = [0];
+  from: Int32Array = new Int32Array(256);
+  to: Int32Array = new Int32Array(256);
+  /** What the builder wants to remember about each arc. */
+  label: Int32Array = new Int32Array(256);
+  weight: Float64Array = new Float64Array(256);
+
+  get steps(): number {
+    return this.firstNode.length;
+  }
+
+  /** Empties the trellis and keeps its memory. */
+  clear(): this {
+    this.nodeCount = this.firstNode.length = this.firstArc.length = 1;
+    this.arcCount = 0;
+    return this;
+  }
+
+  beginStep(): void {
+    this.firstNode.push(this.nodeCount);
+    this.firstArc.push(this.arcCount);
+  }
+
+  addNode(): number {
+    return this.nodeCount++;
+  }
+
+  /** An arc from a node of the step before to one of this step. */
+  addArc(from: number, to: number, weight: number, label: number): void {
+    const arc = this.arcCount++;
+    if (arc === this.from.length) {
+      this.from = doubled(this.from);
+      this.to = doubled(this.to);
+      this.label = doubled(this.label);
+      this.weight = doubled(this.weight);
+    }
+    this.from[arc] = from;
+    this.to[arc] = to;
+    this.label[arc] = label;
+    this.weight[arc] = weight;
+  }
+
+  endOfNodes(step: number): number {
+    return step + 1 < this.firstNode.length ? this.firstNode[step + 1] : this.nodeCount;
+  }
+
+  endOfArcs(step: number): number {
+    return step + 1 < this.firstArc.length ? this.firstArc[step + 1] : this.arcCount;
+  }
+}
+
+function doubled<T extends Int32Array | Float64Array>(values: T): T {
+  const larger = new (values.constructor as new (length: number) => T)(2 * values.length);
+  larger.set(values);
+  return larger;
+}

@@ -1,0 +1,20 @@
+import { buildGraph, type Divided, type Graph } from "../lines/graph.ts";
+import type { EnergyModel } from "../lines/mixture.ts";
+import { type SearchResult, searchLines } from "../lines/search.ts";
+import type { PageRegions } from "../regions/find-regions.ts";
+import { findGutters, type Gutter } from "./gutters.ts";
+
+/** A page's regions after the energy search. */
+export interface PageGroups extends PageRegions {
+  skew: number;
+  gutters: Gutter[];
+  divided: Divided;
+  graph: Graph;
+  search: SearchResult;
+}
+
+export function groupRegions(page: PageRegions, skew: number, model: EnergyModel): PageGroups {
+  const { gutters, divided } = findGutters(page, skew);
+  const graph = buildGraph(page.letters, page.xHeight, divided);
+  return { ...page, skew, gutters, divided, graph, search: searchLines(page.letters, graph, model, skew) };
+}

@@ -1,0 +1,128 @@
+import type { Divided } from "../lines/graph.ts";
+import { clamp, groupBy, median, quantile } from "../numeric/statistics.ts";
+import type { PageRegions } from "../regions/find-regions.ts";
+import { Occupancy } from "./occupancy.ts";
+
+/** A channel of blank paper beside a tab stop (Smith, 2009). It follows the text's edge, so it may lean or bend. */
+export interface Gutter {
+  top: number;
+  bottom: number;
+  /** Its x at evenly spaced heights from top to bottom. */
+  xs: number[];
+}
+
+export function gutterX({ top, bottom, xs }: Gutter, y: number, skew: number): number {
+  const inside = clamp(y, top, bottom);
+  return xs[Math.min(xs.length - 1, Math.floor(((inside - top) / (bottom - top)) * xs.length))] - skew * (y - inside);
+}
+
+/** In x-heights: the least blank beside an edge letter, how far such letters may stray, and the longest stretch without one. */
+const NARROWEST = 0.8;
+const WIDE = 4;
+const STRAY = 0.5;
+const LONGEST_BREAK = 22;
+/** The channel runs this far from the edge. */
+const OFFSET = 0.5;
+
+/** Letters with blank paper on one side, in order of rows. */
+interface Edges {
+  x: number[];
+  gap: number[];
+  start: Int32Array;
+  items: Int32Array;
+}
+
+function findEdges({ letters, xHeight }: PageRegions, occupancy: Occupancy, side: number): Edges {
+  const [x, gap, rows]: number[][] = [[], [], []];
+  const margin = Math.ceil(xHeight / 6);
+  for (let i = 0; i < letters.count; i++) {
+    const edge = side < 0 ? letters.left[i] : letters.right[i] - 1;
+    const row = occupancy.row(letters.y[i]);
+    const blank = margin + occupancy.clearance(row, edge + side * margin, side, WIDE * xHeight);
+    if (blank < NARROWEST * xHeight || letters.right[i] - letters.left[i] < 0.36 * xHeight) continue;
+    x.push(edge);
+    gap.push(blank / xHeight);
+    rows.push(row);
+  }
+  return { x, gap, ...groupBy(x.length, occupancy.rows, (i) => rows[i]) };
+}
+
+/** Word spaces line up by chance, above all in typescript: the more a gap is like one, the more lines must share it. */
+function linesNeeded(gap: number, wordSpace: number): number {
+  return gap >= Math.max(2.5, 1.7 * wordSpace) ? 3 : gap >= 1.5 * wordSpace ? 5 : 9;
+}
+
+function followEdges(page: PageRegions, occupancy: Occupancy, skew: number, side: number): Gutter[] {
+  const { xHeight } = page;
+  const { rowHeight, rows } = occupancy;
+  const edges = findEdges(page, occupancy, side);
+  const wordSpace = Math.min(1.9, median(edges.gap.filter((gap) => gap < 3)) || 1);
+  const used = new Uint8Array(edges.x.length);
+  const drift = -skew * rowHeight;
+  const breakRows = (LONGEST_BREAK * xHeight) / rowHeight;
+  const isOpen = (row: number, x: number, width: number): boolean =>
+    occupancy.clearance(row, x - (width * xHeight) / 2, 1, width * xHeight) >= width * xHeight;
+  /** Beyond its last edge letter, a channel goes on only through clear paper, not through a word space. */
+  const runOn = (from: number, x: number, step: number): number[] => {
+    const xs: number[] = [];
+    for (let row = from + step; row >= 0 && row < rows && xs.length < breakRows; row += step) {
+      const here = x + drift * (row - from);
+      const across = occupancy.clearance(row, here, -1, 3 * xHeight) + occupancy.clearance(row, here, 1, 3 * xHeight);
+      if (!isOpen(row, here, 0.3) || (xs.length > 0 && across < 1.6 * wordSpace * xHeight)) break;
+      xs.push(here);
+    }
+    return xs;
+  };
+
+  const gutters: Gutter[] = [];
+  for (let first = 0; first < rows; first++) {
+    for (const seed of edges.items.subarray(edges.start[first], edges.start[first + 1])) {
+      if (used[seed]) continue;
+      let edge = edges.x[seed];
+      let last = first;
+      const xs = [edge + side * OFFSET * xHeight];
+      const gaps = [edges.gap[seed]];
+      for (let row = first + 1; row < rows && row - last < breakRows; row++) {
+        edge += drift;
+        let met = -1;
+        for (let at = edges.start[row]; at < edges.start[row + 1] && met < 0; at++) {
+          if (Math.abs(edges.x[edges.items[at]] - edge) <= STRAY * xHeight) met = edges.items[at];
+        }
+        if (met >= 0) {
+          used[met] = 1;
+          edge += (edges.x[met] - edge) * (edges.x[met] * side > edge * side ? 0.6 : 0.25);
+          if (row > last + 1) gaps.push(edges.gap[met]);
+          last = row;
+        } else if (!isOpen(row, edge + side * (OFFSET + 0.1) * xHeight, 0.15)) {
+          break;
+        }
+        xs.push(edge + side * OFFSET * xHeight);
+      }
+      if (gaps.length < 3 || gaps.length < linesNeeded(quantile(gaps, 0.3), wordSpace)) continue;
+      xs.length = last - first + 1;
+      const above = runOn(first, xs[0], -1).reverse();
+      const all = [...above, ...xs, ...runOn(last, xs[xs.length - 1], 1)];
+      const top = (first - above.length) * rowHeight;
+      gutters.push({ top, bottom: top + all.length * rowHeight, xs: all });
+    }
+  }
+  return gutters;
+}
+
+/** The page's gutters, and a test for whether one of them or a vertical rule parts two places. */
+export function findGutters(page: PageRegions, skew: number): { gutters: Gutter[]; divided: Divided } {
+  const occupancy = new Occupancy(page);
+  const starts = followEdges(page, occupancy, skew, -1);
+  const ends = followEdges(page, occupancy, skew, 1);
+  const walls: number[][] = Array.from({ length: occupancy.rows }, () => []);
+  // Only where lines start: stops and hyphens hang out past the letters that end them.
+  for (const { top, xs } of starts) for (const [i, x] of xs.entries()) walls[occupancy.row(top) + i].push(x);
+  for (const { left, top, right, bottom } of page.rules.vertical) {
+    for (let row = occupancy.row(top); row <= occupancy.row(bottom); row++) walls[row].push((left + right) / 2);
+  }
+  const divided: Divided = (left, right, y) => {
+    for (const x of walls[occupancy.row(y)]) if (x > left && x < right) return true;
+    return false;
+  };
+  return { gutters: [...starts, ...ends], divided };
+}

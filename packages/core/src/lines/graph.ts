@@ -1,0 +1,79 @@
+import { groupBy } from "../numeric/statistics.ts";
+import { overlap, type Regions } from "../regions/boxes.ts";
+import { Grid } from "../regions/grid.ts";
+
+/** Directed edges from each region to its nearest neighbours on the right, numbered in order of `from`. */
+export interface Graph {
+  edgeCount: number;
+  from: Int32Array;
+  to: Int32Array;
+  /** Vertex v's outgoing edges are firstOut[v] to firstOut[v + 1] - 1. */
+  firstOut: Int32Array;
+  /** Its incoming edges are incoming[firstIn[v]] to incoming[firstIn[v + 1] - 1]. */
+  firstIn: Int32Array;
+  incoming: Int32Array;
+}
+
+/** Whether a gutter or rule lies between two x positions at height y. */
+export type Divided = (left: number, right: number, y: number) => boolean;
+
+export const NEIGHBOURS = 3;
+const STEEPEST = Math.tan((40 * Math.PI) / 180);
+/** In heights of the left region. No energy term costs distance, so the graph must limit it. */
+const WIDEST_GAP = 2.2;
+const MOST_HEIGHT_RATIO = 2.6;
+
+/** Rules out pairs that no line could hold, before any energy is spent on them (Neumann and Matas, 2011). */
+export function mayLink({ left, top, right, bottom, x, y }: Regions, a: number, b: number): boolean {
+  const height = bottom[a] - top[a];
+  const other = bottom[b] - top[b];
+  return (
+    x[b] > x[a] &&
+    left[b] > left[a] &&
+    right[b] > right[a] &&
+    left[b] - right[a] <= WIDEST_GAP * height &&
+    Math.abs(y[b] - y[a]) <= Math.min(height, STEEPEST * (x[b] - x[a])) &&
+    Math.max(height, other) <= MOST_HEIGHT_RATIO * Math.min(height, other) &&
+    overlap(top[a], bottom[a], top[b], bottom[b]) >= 0.5 * Math.min(height, other)
+  );
+}
+
+export function buildGraph(regions: Regions, xHeight: number, divided: Divided): Graph {
+  const { count, left, top, right, bottom, x, y } = regions;
+  const grid = new Grid(left, y, count, 2 * xHeight);
+  const [from, to] = [0, 1].map(() => new Int32Array(NEIGHBOURS * count));
+  const firstOut = new Int32Array(count + 1);
+  const distances = new Float64Array(NEIGHBOURS + 1);
+  const nearest = new Int32Array(NEIGHBOURS + 1);
+  let edgeCount = 0;
+  for (let a = 0; a < count; a++) {
+    const height = bottom[a] - top[a];
+    const found = grid.search(left[a], y[a] - height, right[a] + WIDEST_GAP * height, y[a] + height);
+    let kept = 0;
+    for (let i = 0; i < found; i++) {
+      const b = grid.found[i];
+      if (!mayLink(regions, a, b)) continue;
+      const distance = (x[b] - x[a]) ** 2 + (y[b] - y[a]) ** 2;
+      let at = kept;
+      for (
+        ;
+        at > 0 && (distances[at - 1] > distance || (distances[at - 1] === distance && nearest[at - 1] > b));
+        at--
+      ) {
+        distances[at] = distances[at - 1];
+        nearest[at] = nearest[at - 1];
+      }
+      distances[at] = distance;
+      nearest[at] = b;
+      kept = Math.min(NEIGHBOURS, kept + 1);
+    }
+    for (let i = 0; i < kept; i++) {
+      if (divided(x[a], x[nearest[i]], y[a])) continue;
+      from[edgeCount] = a;
+      to[edgeCount++] = nearest[i];
+    }
+    firstOut[a + 1] = edgeCount;
+  }
+  const { start: firstIn, items: incoming } = groupBy(edgeCount, count, (edge) => to[edge]);
+  return { edgeCount, from, to, firstOut, firstIn, incoming };
+}

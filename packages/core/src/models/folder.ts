@@ -1,0 +1,88 @@
+import { createHash } from "node:crypto";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+
+export const MODEL_VERSION = 1;
+export const MANIFEST = "model.json";
+
+/** A model folder that is missing, damaged or too new. */
+export class ModelError extends Error {
+  override readonly name = "ModelError";
+}
+
+export interface Manifest {
+  version: number;
+  languages: string[];
+  /** The SHA-256 of each file. */
+  files: Record<string, string>;
+}
+
+function sha256(bytes: Uint8Array | string): string {
+  return createHash("sha256").update(bytes).digest("hex");
+}
+
+function requiredFiles(languages: string[]): string[] {
+  const shared = ["network.onnx", "output-layer.bin", "alphabet.json", "calibration.json", "page.json"];
+  return [...shared, ...languages.flatMap((code) => [`${code}.ngram`, `${code}.words`])];
+}
+
+async function readPart(folder: string, name: string): Promise<Buffer> {
+  try {
+    return await readFile(join(folder, name));
+  } catch (error) {
+    throw new ModelError(
+      `${folder} is not a whole model: ${name} cannot be read (${(error as NodeJS.ErrnoException).code})`,
+    );
+  }
+}
+
+export async function readManifest(folder: string): Promise<Manifest> {
+  const damaged = new ModelError(`The model in ${folder} is damaged: ${MANIFEST} does not describe a model`);
+  const text = (await readPart(folder, MANIFEST)).toString();
+  let manifest: Manifest;
+  try {
+    manifest = { ...JSON.parse(text) };
+  } catch {
+    throw damaged;
+  }
+  const { version, languages, files } = manifest;
+  if (version > MODEL_VERSION) {
+    throw new ModelError(
+      `The model in ${folder} has format ${version}, and this Galley reads up to ${MODEL_VERSION}. Upgrade Galley.`,
+    );
+  }
+  if (version !== MODEL_VERSION || !Array.isArray(languages) || !languages.every((code) => /^[\w-]+$/.test(code)))
+    throw damaged;
+  if (!requiredFiles(languages).every((name) => typeof files?.[name] === "string")) throw damaged;
+  return manifest;
+}
+
+/** Reads every file of a model, and checks it against the manifest. */
+export async function readModelFiles(folder: string): Promise<{ manifest: Manifest; files: Map<string, Buffer> }> {
+  const manifest = await readManifest(folder);
+  const files = new Map<string, Buffer>();
+  for (const name of requiredFiles(manifest.languages)) {
+    const bytes = await readPart(folder, name);
+    if (sha256(bytes) !== manifest.files[name])
+      throw new ModelError(`The model in ${folder} is damaged: ${name} does not match its checksum`);
+    files.set(name, bytes);
+  }
+  return { manifest, files };
+}
+
+/** Checks a model, and names it by its content. */
+export async function modelDigest(folder: string): Promise<string> {
+  const { manifest, files } = await readModelFiles(folder);
+  return sha256([...files.keys()].map((name) => `${name} ${manifest.files[name]}`).join("\n"));
+}
+
+export async function modelLanguages(folder: string): Promise<string[]> {
+  return (await readManifest(folder)).languages;
+}
+
+/** Writes the manifest that makes a folder of trained parts a model. */
+export async function sealModel(folder: string, languages: string[]): Promise<void> {
+  const manifest: Manifest = { version: MODEL_VERSION, languages, files: {} };
+  for (const name of requiredFiles(languages)) manifest.files[name] = sha256(await readPart(folder, name));
+  await writeFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+}

@@ -1,0 +1,61 @@
+import type { View } from "../image/view.ts";
+import { clamp } from "../numeric/statistics.ts";
+import type { Rect } from "../regions/boxes.ts";
+import type { Box, Direction, PageReading, Point } from "../result.ts";
+
+/** Carries geometry from a view of the page back to the supplied image. */
+export class Geometry {
+  constructor(
+    private readonly view: View,
+    private readonly page: Pick<PageReading, "width" | "height" | "rotation">,
+  ) {}
+
+  /** A whole pixel inside the supplied image. */
+  point(x: number, y: number): Point {
+    const [u, v] = this.view.toSupplied(x, y);
+    return [clamp(Math.round(u), 0, this.page.width), clamp(Math.round(v), 0, this.page.height)];
+  }
+
+  corners({ left, top, right, bottom }: Rect, scale: number): Point[] {
+    const at = (x: number, y: number): Point => this.point(x * scale, y * scale);
+    return [at(left, top), at(right, top), at(right, bottom), at(left, bottom)];
+  }
+
+  /** The box around points, at least a pixel large. */
+  box(points: Point[]): Box {
+    const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+    const left = Math.min(...xs, this.page.width - 1);
+    const top = Math.min(...ys, this.page.height - 1);
+    return [left, top, Math.max(1, Math.max(...xs) - left), Math.max(1, Math.max(...ys) - top)];
+  }
+
+  /** A direction in working pixels, as one in the supplied image turned upright. */
+  direction({ slope, top, bottom }: Direction, scale: number): Direction {
+    const { width, height, rotation } = this.page;
+    const upright = (x: number, offset: number): Point => {
+      const [u, v] = this.view.toSupplied(x * scale, (slope * x + offset) * scale);
+      return rotation === 0
+        ? [u, v]
+        : rotation === 90
+          ? [height - v, u]
+          : rotation === 180
+            ? [width - u, height - v]
+            : [v, width - u];
+    };
+    const [from, to] = [upright(0, 0), upright(1, 0)];
+    const turned = (to[1] - from[1]) / (to[0] - from[0]);
+    const carry = (offset: number): number => {
+      const [x, y] = upright(0, offset);
+      return round(y - turned * x, 1);
+    };
+    return {
+      slope: round(turned, 5),
+      top: [carry(top[0]), carry(top[1])],
+      bottom: [carry(bottom[0]), carry(bottom[1])],
+    };
+  }
+}
+
+export function round(value: number, places: number): number {
+  return Math.round(value * 10 ** places) / 10 ** places || 0;
+}

@@ -1,0 +1,86 @@
+import { turn, type View } from "../image/view.ts";
+import { shareSideBySide } from "../layout/skew.ts";
+import type { Models } from "../models/load.ts";
+import type { Look } from "../recognise/line-reader.ts";
+import { findRegions, type PageRegions } from "../regions/find-regions.ts";
+import type { PageReading } from "../result.ts";
+import type { Stopwatch } from "./stopwatch.ts";
+import { type Survey, survey } from "./survey.ts";
+
+type Rotation = PageReading["rotation"];
+
+export interface Oriented extends Survey {
+  rotation: Rotation;
+  /** The network's view of the lines that were tried, by their place among the candidates. */
+  looks: Map<number, Look>;
+  /** Characters in those lines that read with confidence, and all their characters. */
+  legible: number;
+  tried: number;
+}
+
+const TRIAL_LINES = 6;
+/** Shares of the trial's characters: enough to settle the matter at once, and too few to go on with. */
+const PLAINLY_UPRIGHT = 0.6;
+const ILLEGIBLE = 0.35;
+/** A turn must do better by this factor and these characters, since figures and specks read as something either way up. */
+const beats = (turned: number, upright: number): boolean => turned > 1.4 * upright + 3;
+
+/** Reads a few of the best lines, spread over the upper half of their ranking. */
+async function trial(
+  { candidates, reader }: Survey,
+  upsideDown: boolean,
+): Promise<Pick<Oriented, "looks" | "legible" | "tried">> {
+  const result = { looks: new Map<number, Look>(), legible: 0, tried: 0 };
+  const long = candidates.filter((line) => line.members.length >= 0.5 * candidates[0].members.length).length;
+  const stride = Math.max(1, Math.floor(long / 2 / TRIAL_LINES));
+  for (let i = 0; i < Math.min(candidates.length, stride * TRIAL_LINES); i += stride) {
+    const look = await reader.look(reader.pathOf(candidates[i]), upsideDown);
+    const { words } = reader.read(look);
+    result.looks.set(i, look);
+    result.legible += words.reduce(
+      (total, { text, confidence }) => total + (text.length > 1 ? text.length * confidence : 0),
+      0,
+    );
+    result.tried += Math.max(
+      0.5 * candidates[i].members.length,
+      words.reduce((total, { text }) => total + text.length, 0),
+    );
+  }
+  return result;
+}
+
+/** Finds which way up the page is: letters sit closer than lines do, and upright lines read best. */
+export async function orient(
+  supplied: View,
+  expected: number | undefined,
+  models: Models,
+  watch: Stopwatch,
+): Promise<Oriented> {
+  const { filter } = models.page;
+  const first = findRegions(supplied.image, expected, filter);
+  const attempt = async (rotation: Rotation): Promise<Oriented> => {
+    const view = rotation === 0 ? supplied : turn(supplied, rotation);
+    const regions: PageRegions = rotation === 0 ? first : findRegions(view.image, first.xHeight * first.scale, filter);
+    const surveyed = await survey(view, regions, models, watch);
+    const result = { ...surveyed, rotation, ...(await trial(surveyed, false)) };
+    watch.lap("recognise");
+    return result;
+  };
+  const eitherWayUp = async (rotation: 0 | 90): Promise<Oriented> => {
+    const upright = await attempt(rotation);
+    if (
+      upright.legible >= PLAINLY_UPRIGHT * upright.tried ||
+      !beats((await trial(upright, true)).legible, upright.legible)
+    )
+      return upright;
+    const over = await attempt(rotation === 0 ? 180 : 270);
+    return beats(over.legible, upright.legible) ? over : upright;
+  };
+
+  const sideBySide = shareSideBySide(first.letters, first.xHeight);
+  const likelier = await eitherWayUp(sideBySide < 0.4 ? 90 : 0);
+  if (sideBySide > 0.75 || (likelier.legible >= ILLEGIBLE * likelier.tried && likelier.legible > 30)) return likelier;
+  const other = await eitherWayUp(sideBySide < 0.4 ? 0 : 90);
+  const [level, sideways] = sideBySide < 0.4 ? [other, likelier] : [likelier, other];
+  return beats(sideways.legible, level.legible) ? sideways : level;
+}

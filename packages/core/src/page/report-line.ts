@@ -1,0 +1,112 @@
+import { heightAt } from "../layout/baseline.ts";
+import { sum } from "../numeric/statistics.ts";
+import type { Reading, ReadWord } from "../recognise/line-reader.ts";
+import { STRIP } from "../recognise/strip.ts";
+import type { Direction, Line, LineEnergy, Point, Word } from "../result.ts";
+import type { DropCapital } from "./drop-capitals.ts";
+import { type Geometry, round } from "./geometry.ts";
+import type { ReadLine } from "./verify.ts";
+
+/** In x-heights: the spacing of the points of a baseline and polygon. */
+const POINT_SPACING = 12;
+
+/** The text direction of a line's largest group. A lone glyph has none, so it gets its own top and foot. */
+export function directionOf(pieces: ReadLine[]): Direction {
+  const main = pieces.reduce((a, b) => (b.candidate.members.length > a.candidate.members.length ? b : a));
+  const { groups, baseline, left, right, xHeight } = main.candidate;
+  if (groups.length > 0) return groups[0].direction;
+  const slope = (heightAt(baseline, right) - heightAt(baseline, left)) / (right - left);
+  const foot = heightAt(baseline, left) - slope * left;
+  return { slope, top: [foot - xHeight, foot - xHeight], bottom: [foot, foot] };
+}
+
+function energyOf(pieces: ReadLine[]): LineEnergy {
+  const total = (term: keyof LineEnergy): number =>
+    round(sum(pieces.flatMap(({ candidate }) => candidate.groups.map((group) => group.energy[term]))), 3);
+  return {
+    total: total("total"),
+    heightRatio: total("heightRatio"),
+    centroidAngle: total("centroidAngle"),
+    distance: total("distance"),
+    bands: total("bands"),
+  };
+}
+
+/** A place in a reading's strip, in the supplied image. */
+function stripPoint({ path, step }: Reading, column: number, row: number, geometry: Geometry): Point {
+  const x = path.left + column * step;
+  return geometry.point(x, path.baseline(x) + ((row - STRIP.baseline) * path.xHeight) / STRIP.xHeight);
+}
+
+function reportWord(reading: Reading, { text, raw, confidence, box }: ReadWord, geometry: Geometry): Word {
+  const corners = [box.left, box.right].flatMap((column) =>
+    [box.top, box.bottom].map((row) => stripPoint(reading, column, row, geometry)),
+  );
+  return { text, box: geometry.box(corners), confidence: round(confidence, 3), ...(raw && { raw }) };
+}
+
+/** Points along a row of a reading's strip, from its first word to its last. */
+function along(reading: Reading, row: number, geometry: Geometry): Point[] {
+  const { words } = reading;
+  const [from, to] = [words[0].box.left, words[words.length - 1].box.right];
+  const steps = Math.ceil((to - from) / (POINT_SPACING * STRIP.xHeight));
+  return Array.from({ length: steps + 1 }, (_, i) =>
+    stripPoint(reading, from + ((to - from) * i) / steps, row, geometry),
+  );
+}
+
+/** One line of the result, from the pieces of a row. `scale` is the view's pixels to a working pixel. */
+export function reportLine(
+  pieces: ReadLine[],
+  block: number,
+  geometry: Geometry,
+  scale: number,
+  initial?: DropCapital & { joined: boolean },
+): Line {
+  const readings = pieces.map((piece) => piece.reading);
+  const words = readings.flatMap((reading) => reading.words.map((word) => reportWord(reading, word, geometry)));
+  const above = readings.flatMap((reading) =>
+    along(reading, Math.min(...reading.words.map((word) => word.box.top)), geometry),
+  );
+  const below = readings.flatMap((reading) =>
+    along(reading, Math.max(...reading.words.map((word) => word.box.bottom)), geometry),
+  );
+  if (initial) {
+    const [topLeft, topRight, bottomRight, bottomLeft] = geometry.corners(initial, scale);
+    const [x, y, width, height] = words[0].box;
+    const rest = initial.joined ? words.shift() : undefined;
+    const box = geometry.box([
+      topLeft,
+      topRight,
+      bottomRight,
+      bottomLeft,
+      ...(rest ? [[x, y] as Point, [x + width, y + height] as Point] : []),
+    ]);
+    words.unshift({
+      text: initial.text + (rest?.text ?? ""),
+      box,
+      confidence: round(initial.confidence * (rest?.confidence ?? 1), 3),
+    });
+    above.unshift(topLeft, topRight);
+    below.unshift(bottomLeft, bottomRight);
+  }
+  const polygon = [...above, ...below.reverse()];
+  const wordCorners = words.flatMap(({ box: [x, y, width, height] }): Point[] => [
+    [x, y],
+    [x + width, y + height],
+  ]);
+  return {
+    text: words.map((word) => word.text).join(" "),
+    confidence: round(
+      sum(words.map((word) => word.confidence * word.text.length)) / sum(words.map((word) => word.text.length)),
+      3,
+    ),
+    block,
+    box: geometry.box([...polygon, ...wordCorners]),
+    polygon,
+    baseline: readings.flatMap((reading) => along(reading, STRIP.baseline, geometry)),
+    words,
+    direction: geometry.direction(directionOf(pieces), scale),
+    energy: energyOf(pieces),
+  };
+}

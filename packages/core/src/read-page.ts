@@ -1,0 +1,76 @@
+import type { GreyImage } from "./image/grey.ts";
+import { firstLook } from "./image/text-size.ts";
+import { invert, type View } from "./image/view.ts";
+import type { Models } from "./models/load.ts";
+import { sum } from "./numeric/statistics.ts";
+import { arrange } from "./page/arrange.ts";
+import { initialOf } from "./page/drop-capitals.ts";
+import { Geometry, round } from "./page/geometry.ts";
+import { orient } from "./page/orient.ts";
+import { readLines } from "./page/read-lines.ts";
+import { reportLine } from "./page/report-line.ts";
+import { Stopwatch } from "./page/stopwatch.ts";
+import { traceOf } from "./page/trace.ts";
+import { isText } from "./page/verify.ts";
+import type { PageReading, PageTrace } from "./result.ts";
+
+export interface ReadOptions {
+  /** The code of one of the model's languages. By default the likeliest is chosen for each page. */
+  language?: string;
+  /** The page's size in the supplied pixels, when the image was decoded at another. */
+  supplied?: { width: number; height: number };
+  /** Also give the search's working, for an overlay. */
+  trace?: boolean;
+}
+
+function rounded<T extends Record<string, number>>(values: T, places: number): T {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, round(value, places)])) as T;
+}
+
+/** Finds and reads the lines of a page. */
+export async function readPage(
+  image: GreyImage,
+  models: Models,
+  options: ReadOptions = {},
+): Promise<PageReading & { trace?: PageTrace }> {
+  const watch = new Stopwatch();
+  const { width, height } = options.supplied ?? image;
+  const { xHeight, negative } = firstLook(image);
+  const supplied: View = {
+    image: negative ? invert(image) : image,
+    toSupplied: (x, y) => [(x * width) / image.width, (y * height) / image.height],
+  };
+  const oriented = await orient(supplied, xHeight, models, watch);
+  const { page, view, rotation, dropCapitals } = oriented;
+  const { lines: read, language } = await readLines(oriented, models, options.language);
+  watch.lap("recognise");
+
+  const kept = read.filter((line) => isText(line, page.xHeight));
+  const paragraphs = arrange(kept, page);
+  const geometry = new Geometry(view, { width, height, rotation });
+  const lines = paragraphs.flatMap((paragraph, block) =>
+    paragraph.map((pieces) =>
+      reportLine(pieces, block, geometry, page.scale, initialOf(pieces[0], dropCapitals, language)),
+    ),
+  );
+  const errors = sum(kept.flatMap(({ reading }) => reading.words.map((word) => word.errors)));
+  watch.lap("layout");
+  return {
+    status: lines.length > 0 ? "ok" : "blank",
+    width,
+    height,
+    rotation,
+    language: language?.code ?? null,
+    estimatedCer: round(errors / Math.max(1, sum(lines.map((line) => line.text.length))), 4),
+    lines,
+    diagnostics: {
+      regions: page.letters.count,
+      edges: page.graph.edgeCount,
+      linkedEdges: sum(page.search.on),
+      energy: rounded(page.search.energy, 3),
+      uncovered: [],
+      milliseconds: rounded(watch.milliseconds, 1),
+    },
+    ...(options.trace && { trace: traceOf(page, paragraphs.flat(), geometry) }),
+  };
+}

@@ -1,0 +1,29 @@
+import type { Dictionary } from "./dictionary.ts";
+import type { Ngram } from "./ngram.ts";
+
+export interface Language {
+  code: string;
+  ngram: Ngram;
+  dictionary: Dictionary;
+}
+
+/** Characters that are enough to tell languages apart, and too few to try. */
+const SAMPLE = 1200;
+const FEWEST = 12;
+/** Nats a character. Text that costs more in every model is in none of their languages. */
+const FOREIGN_COST = 3.1;
+
+/** The language whose n-gram finds a page's text likeliest, if any finds it likely. */
+export function chooseLanguage(lines: string[], languages: Language[]): Language | undefined {
+  const words =
+    lines
+      .join(" ")
+      .match(/\p{L}[\p{L}' ]*/gu)
+      ?.join(" ")
+      .replace(/ +/g, " ") ?? "";
+  if (words.length < FEWEST) return undefined;
+  const start = Math.max(0, (words.length - SAMPLE) >> 1);
+  const costs = languages.map(({ ngram }) => ngram.meanCost(words.slice(start, start + SAMPLE)));
+  const least = Math.min(...costs);
+  return least < FOREIGN_COST ? languages[costs.indexOf(least)] : undefined;
+}

@@ -1,0 +1,104 @@
+import type { GreyImage } from "../image/grey.ts";
+import { paperAt } from "../image/paper.ts";
+import type { Candidate } from "../layout/assemble.ts";
+import { heightAt } from "../layout/baseline.ts";
+import type { Models } from "../models/load.ts";
+import type { Rect } from "../regions/boxes.ts";
+import type { PageRegions } from "../regions/find-regions.ts";
+import { expectedErrors, lineClarity, logistic, wordEvidence } from "./confidence.ts";
+import { chooseSpelling } from "./correct.ts";
+import { decodeWords } from "./decode.ts";
+import type { Language } from "./language.ts";
+import { LineModel } from "./line-model.ts";
+import type { Frames } from "./network.ts";
+import { cutStrip, type LinePath, type Strip } from "./strip.ts";
+import { wordBoxes } from "./word-boxes.ts";
+
+/** The power to which the n-gram's probabilities are raised. */
+export const NGRAM_WEIGHT = 0.42;
+/** In x-heights, beside a line's ink. */
+const MARGIN = 0.75;
+
+/** A strip and the network's view of it. */
+export interface Look {
+  path: LinePath;
+  strip: Strip;
+  frames: Frames;
+}
+
+export interface ReadWord {
+  text: string;
+  raw?: string;
+  confidence: number;
+  /** The characters expected to be wrong. */
+  errors: number;
+  /** In the strip's pixels. */
+  box: Rect;
+}
+
+export interface Reading {
+  path: LinePath;
+  /** Image pixels for each column of the strip. */
+  step: number;
+  words: ReadWord[];
+  text: string;
+  /** The network's mean chance for the characters. */
+  clarity: number;
+}
+
+/** Reads the lines of one image. */
+export class LineReader {
+  private model: LineModel;
+  private language: Language | undefined;
+
+  constructor(
+    private readonly image: GreyImage,
+    private readonly page: PageRegions,
+    private readonly models: Models,
+  ) {
+    this.model = new LineModel(models.alphabet, undefined, 0);
+  }
+
+  useLanguage(language: Language | undefined): void {
+    this.language = language;
+    this.model = new LineModel(this.models.alphabet, language?.ngram, NGRAM_WEIGHT);
+  }
+
+  /** Where a line lies in the image, which is finer than the working pixels that it was found in. */
+  pathOf({ left, right, baseline, xHeight }: Pick<Candidate, "left" | "right" | "baseline" | "xHeight">): LinePath {
+    const { scale, paper } = this.page;
+    return {
+      left: (left - MARGIN * xHeight) * scale,
+      right: (right + MARGIN * xHeight) * scale,
+      xHeight: xHeight * scale,
+      baseline: (x) => heightAt(baseline, x / scale) * scale,
+      paper: (x) => paperAt(paper, x / scale, heightAt(baseline, x / scale) - xHeight / 2),
+    };
+  }
+
+  /** @param upsideDown Reads the line as if the page were turned half round. */
+  async look(path: LinePath, upsideDown = false): Promise<Look> {
+    // Turned over, the band of small letters must land where it is in an upright strip.
+    const baseline = upsideDown ? (x: number): number => path.baseline(x) + path.xHeight / 6 : path.baseline;
+    const strip = cutStrip(this.image, { ...path, baseline }, path.paper?.((path.left + path.right) / 2));
+    if (upsideDown) strip.data.reverse();
+    return { path, strip, frames: await this.models.network(strip) };
+  }
+
+  read({ path, strip, frames }: Look): Reading {
+    const { alphabet, calibration } = this.models;
+    const dictionary = this.language?.dictionary;
+    const decoded = decodeWords(frames, this.model, alphabet);
+    const boxes = wordBoxes(strip, decoded);
+    const clarity = lineClarity(decoded);
+    const words = decoded.map((word, i) => {
+      const spelling = chooseSpelling(word, dictionary);
+      const confidence = logistic(
+        calibration.word,
+        wordEvidence({ ...word, text: spelling.text }, clarity, dictionary),
+      );
+      return { ...spelling, confidence, errors: expectedErrors(calibration, word, confidence), box: boxes[i] };
+    });
+    return { path, step: strip.step, words, clarity, text: words.map((word) => word.text).join(" ") };
+  }
+}

@@ -1,0 +1,63 @@
+import { darkness } from "../image/darkness.ts";
+import type { GreyImage } from "../image/grey.ts";
+import { measurePaper, type Paper } from "../image/paper.ts";
+import { histogramQuantile } from "../numeric/statistics.ts";
+import type { Rect } from "./boxes.ts";
+import { AREA, BOTTOM, buildComponentTree, LEFT, RIGHT, TOP } from "./component-tree.ts";
+import { FeatureMeter } from "./features.ts";
+import { selectStableRegions } from "./mser.ts";
+import { liftRules, type Rules } from "./rules.ts";
+
+export interface Candidate extends Rect {
+  node: number;
+  area: number;
+}
+
+/** A page's stable regions, before the character filter. */
+export interface Candidates {
+  paper: Paper;
+  rules: Rules;
+  regions: Candidate[];
+  /** The usual x-height that they show, if any looks like a letter. */
+  xHeight: number | undefined;
+  /** Valid until the next call. */
+  meter: FeatureMeter;
+}
+
+/** The height of the small letters: a low quantile of the heights of letter-like regions. */
+export function usualXHeight(regions: Candidate[]): number | undefined {
+  const weights = new Float32Array(256);
+  let count = 0;
+  for (const { left, top, right, bottom, area } of regions) {
+    const [width, height] = [right - left, bottom - top];
+    if (height < 4 || height > 255 || width > 6 * height || height > 5 * width || area > 0.85 * width * height)
+      continue;
+    // By length, so that many specks or a few large blots count for little.
+    weights[height] += Math.min(width, 2 * height, 40);
+    count++;
+  }
+  if (count < 3) return undefined;
+  // Dots, commas and specks lie well under the middle, and would drag the low quantile down.
+  weights.fill(0, 0, Math.ceil(0.58 * histogramQuantile(weights, 0.6)));
+  return histogramQuantile(weights, 0.3);
+}
+
+/** @param expected The x-height to assume, in this image's pixels. It need only be within a factor of two. */
+export function findCandidates(image: GreyImage, expected: number): Candidates {
+  const paper = measurePaper(image, Math.round(2.5 * expected));
+  const levels = darkness(image, paper);
+  const rules = liftRules(levels, expected);
+  const tree = buildComponentTree(levels);
+  const { chosen, owner } = selectStableRegions(tree, expected);
+  const { nodes } = tree;
+  const regions = chosen.map((node) => ({
+    left: nodes[node + LEFT],
+    top: nodes[node + TOP],
+    right: nodes[node + RIGHT],
+    bottom: nodes[node + BOTTOM],
+    node,
+    area: nodes[node + AREA],
+  }));
+  const xHeight = usualXHeight(regions);
+  return { paper, rules, regions, xHeight, meter: new FeatureMeter(levels, tree.labels, owner, xHeight ?? expected) };
+}

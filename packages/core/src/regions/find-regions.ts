@@ -1,0 +1,66 @@
+import { rescale } from "../image/band.ts";
+import type { GreyImage } from "../image/grey.ts";
+import type { Paper } from "../image/paper.ts";
+import { shrink } from "../image/shrink.ts";
+import { addRegion, emptyRegions, type Regions } from "./boxes.ts";
+import { type Candidates, findCandidates } from "./candidates.ts";
+import { type CharacterFilter, characterScore } from "./character-filter.ts";
+import type { Rules } from "./rules.ts";
+
+/** A page's ink, in working pixels. */
+export interface PageRegions {
+  /** Image pixels to one working pixel. */
+  scale: number;
+  width: number;
+  height: number;
+  xHeight: number;
+  paper: Paper;
+  rules: Rules;
+  /** The vertices of the graph. */
+  letters: Regions;
+  /** Dots, accents, punctuation and whatever else the filter refused. */
+  marks: Regions;
+}
+
+/** Working pixels. Lines can be found at this x-height, and time goes by its square. */
+const WORKING_X_HEIGHT = 8.5;
+const SMALLEST_X_HEIGHT = 6;
+const MOST_WORKING_PIXELS = 80e6;
+/** In x-heights. Anything lower is a mark, whatever its shape. */
+export const LOWEST_LETTER = 0.42;
+
+function workingScale({ width, height }: GreyImage, xHeight: number): number {
+  const wanted = xHeight < SMALLEST_X_HEIGHT ? 0.5 : Math.max(1, Math.floor(xHeight / WORKING_X_HEIGHT));
+  const least = Math.sqrt((width * height) / MOST_WORKING_PIXELS);
+  return Math.min(wanted >= least ? wanted : Math.ceil(least), width, height);
+}
+
+/** Finds stable regions at the coarsest scale that the text allows. */
+export function candidatesAtWorkingScale(
+  image: GreyImage,
+  expected: number | undefined,
+): Candidates & { scale: number } {
+  const attempt = (xHeight: number): Candidates & { scale: number } => {
+    const scale = workingScale(image, xHeight);
+    const working = scale < 1 ? rescale(image, 1 / scale) : shrink(image, scale);
+    return { ...findCandidates(working, Math.max(SMALLEST_X_HEIGHT, xHeight / scale)), scale };
+  };
+  // A page's shorter side holds about 120 x-heights.
+  const guess = expected ?? Math.max(WORKING_X_HEIGHT, Math.min(image.width, image.height) / 120);
+  const first = attempt(guess);
+  const found = (first.xHeight ?? guess / first.scale) * first.scale;
+  return found < 0.68 * guess || found > 1.7 * guess ? attempt(found) : first;
+}
+
+export function findRegions(image: GreyImage, expected: number | undefined, filter: CharacterFilter): PageRegions {
+  const { scale, paper, rules, regions, meter, xHeight = WORKING_X_HEIGHT } = candidatesAtWorkingScale(image, expected);
+  const [letters, marks] = [emptyRegions(regions.length), emptyRegions(regions.length)];
+  for (const region of regions) {
+    const tallEnough = region.bottom - region.top >= LOWEST_LETTER * xHeight;
+    if (tallEnough) meter.measure(region.node, region);
+    if (tallEnough && characterScore(filter.units, meter.features) > filter.threshold)
+      addRegion(letters, region, meter.x, meter.y);
+    else addRegion(marks, region);
+  }
+  return { scale, width: image.width / scale, height: image.height / scale, xHeight, paper, rules, letters, marks };
+}

@@ -8,7 +8,8 @@ export type { Document, Scan } from "./scan.ts";
 
 async function open(bytes: Buffer): Promise<Document> {
   const kind = sniff(bytes);
-  if (kind === "pdf" || kind === "jpeg2000") throw new Error(`${kind} is not supported`);
+  if (kind === "pdf") return (await import("./pdf/open.ts")).openPdf(bytes);
+  if (kind === "jpeg2000") return (await import("./jpeg2000.ts")).openJpeg2000(bytes);
   return openRaster(bytes, kind);
 }
 

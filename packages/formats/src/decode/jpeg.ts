@@ -8,13 +8,13 @@ interface Segment {
 
 const JFIF = 0xe0;
 const ADOBE = 0xee;
-const START_OF_SCAN = 0xda;
+export const START_OF_SCAN = 0xda;
 const FRAMES = [0xc0, 0xc1, 0xc2];
 /** An Adobe segment whose last byte, 0, says that the channels need no colour transform. */
 const NO_TRANSFORM = Buffer.from("ffee000e41646f626500640000000000", "hex");
 
 /** The segments before the first scan (ITU T.81, annex B). */
-function headerSegments(bytes: Buffer): Segment[] {
+export function headerSegments(bytes: Buffer): Segment[] {
   const segments: Segment[] = [];
   for (let start = 2; start + 4 <= bytes.length && bytes[start] === 0xff; ) {
     const marker = bytes[start + 1];

@@ -1,16 +1,17 @@
-import type { Metadata } from "sharp";
+import type { Metadata, SharpOptions } from "sharp";
 import { jfifDensity, withLumaFirst } from "./jpeg.ts";
-import { checkPixels } from "./limits.ts";
+import { checkPixels, MAX_PIXELS } from "./limits.ts";
 import { pngDensity } from "./png.ts";
-import { type Density, type Document, type Resolution, resolution, type Scan } from "./scan.ts";
+import { type Density, type Document, type Resolution, resolution, squareSize } from "./scan.ts";
 import type { RasterKind } from "./sniff.ts";
-import { type TiffPage, tiffPages } from "./tiff.ts";
+import { type Directory, type TiffPage, tiffPages } from "./tiff.ts";
 import { type Sharp, sharp, toGrey } from "./vips.ts";
 
 /** One page of a JPEG, PNG, WebP or TIFF file, known from its header. */
 export interface Frame {
   header: Metadata;
   resolution: Resolution;
+  directory?: Directory;
   /** Starts a pipeline on the page as a viewer shows it. */
   load(): Sharp;
 }
@@ -20,9 +21,15 @@ export interface Raster {
   frame(number: number): Promise<Frame>;
 }
 
-function load(bytes: Buffer, page = 0): Sharp {
+export function load(bytes: Buffer, options?: SharpOptions): Sharp {
   // Only `warning` catches damage in the middle of a JPEG or G4 page. Colour profiles cost time and move no ink.
-  return sharp(bytes, { page, failOn: "warning", autoOrient: true, ignoreIcc: true, limitInputPixels: false });
+  return sharp(bytes, {
+    failOn: "warning",
+    autoOrient: true,
+    ignoreIcc: true,
+    limitInputPixels: MAX_PIXELS,
+    ...options,
+  });
 }
 
 export function raster(bytes: Buffer, kind: RasterKind): Raster {
@@ -31,16 +38,16 @@ export function raster(bytes: Buffer, kind: RasterKind): Raster {
   return {
     pageCount: pages.length,
     async frame(number) {
-      const { index, density, fault } = pages[number - 1];
+      const { index, density, directory, fault } = pages[number - 1];
       if (fault) throw fault;
-      const header = await load(bytes, index).metadata();
+      const header = await load(bytes, { page: index, limitInputPixels: false }).metadata();
       checkPixels(header.width, header.height);
       // libvips reports the Exif density, but of one axis only.
       const exif = resolution([header.density ?? 0, header.density ?? 0]);
       const sideways = (header.orientation ?? 1) > 4;
       const stated = density && resolution(sideways ? (density.toReversed() as Density) : density);
       const found = stated && (stated.dpi || kind === "tiff") ? stated : exif;
-      return { header, resolution: found, load: () => load(bytes, index) };
+      return { header, resolution: found, directory, load: () => load(bytes, { page: index }) };
     },
   };
 }
@@ -66,20 +73,10 @@ export async function opaque({ header, load }: Frame): Promise<Sharp> {
   return header.hasAlpha ? load().flatten({ background: await paperColour(load()) }) : load();
 }
 
-/** Stretches the coarser axis until pixels are square. */
-export function squared(pipeline: Sharp, { width, height, dpi, verticalDpi }: Omit<Scan, "image">): Sharp {
-  // 204 x 196 is near enough, and resampling would only blur it.
-  if (!dpi || !verticalDpi || Math.abs(dpi / verticalDpi - 1) < 0.1) return pipeline;
-  const fine = Math.max(dpi, verticalDpi);
-  const size = [Math.round((width * fine) / dpi), Math.round((height * fine) / verticalDpi)] as const;
-  checkPixels(...size);
-  return pipeline.resize(...size, { fit: "fill" });
-}
-
-/** The cheapest way from a JPEG to grey, without regard to its orientation tag unless asked. */
-export function greyJpeg(bytes: Buffer): Sharp {
+/** The cheapest way from a JPEG to grey. */
+export function greyJpeg(bytes: Buffer, options?: SharpOptions): Sharp {
   const luma = withLumaFirst(bytes);
-  return luma ? load(luma).extractChannel(0) : load(bytes).toColourspace("b-w");
+  return luma ? load(luma, options).extractChannel(0) : load(bytes, options).toColourspace("b-w");
 }
 
 export function openRaster(bytes: Buffer, kind: RasterKind): Document {
@@ -90,7 +87,8 @@ export function openRaster(bytes: Buffer, kind: RasterKind): Document {
       const found = await frame(number);
       const page = { ...found.header.autoOrient, ...found.resolution };
       const grey = kind === "jpeg" ? greyJpeg(bytes) : (await opaque(found)).toColourspace("b-w");
-      return { image: await toGrey(squared(grey, page)), ...page };
+      const square = squareSize(page);
+      return { image: await toGrey(square ? grey.resize({ ...square, fit: "fill" }) : grey), ...page };
     },
     close() {},
   };

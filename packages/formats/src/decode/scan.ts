@@ -1,4 +1,5 @@
 import type { GreyImage } from "@galley/core/image/grey";
+import { checkPixels } from "./limits.ts";
 
 export interface Resolution {
   /** Null when the source states none that can be believed. */
@@ -39,4 +40,19 @@ export function resolution([x, y]: Density): Resolution {
   // The most oblong fax mode, 204 x 98, is near 2.
   if (!believable(x) || !believable(y) || stretch > 2.5) return { dpi: null };
   return dpi === verticalDpi ? { dpi } : { dpi, verticalDpi };
+}
+
+/** The size at which a page's pixels are square, when it is worth stretching the coarser axis to get there. */
+export function squareSize({
+  width,
+  height,
+  dpi,
+  verticalDpi,
+}: Omit<Scan, "image">): { width: number; height: number } | undefined {
+  // 204 x 196 is near enough, and resampling would only blur it.
+  if (!dpi || !verticalDpi || Math.abs(dpi / verticalDpi - 1) < 0.1) return undefined;
+  const fine = Math.max(dpi, verticalDpi);
+  const size = { width: Math.round((width * fine) / dpi), height: Math.round((height * fine) / verticalDpi) };
+  checkPixels(size.width, size.height);
+  return size;
 }

@@ -6,12 +6,16 @@ import type { Density } from "./scan.ts";
 export interface TiffPage {
   index: number;
   density?: Density;
+  directory?: Directory;
   fault?: SourceError;
 }
 
 const TAGS = {
   subfileType: 254,
   width: 256,
+  height: 257,
+  compression: 259,
+  photometric: 262,
   stripOffsets: 273,
   stripLengths: 279,
   xResolution: 282,
@@ -19,14 +23,16 @@ const TAGS = {
   resolutionUnit: 296,
   tileOffsets: 324,
   tileLengths: 325,
+  jpegTables: 347,
 };
-/** Bytes in a value of each numeric field type: SHORT, LONG, RATIONAL and LONG8. */
-const SIZES: Record<number, number> = { 3: 2, 4: 4, 5: 8, 16: 8 };
+/** Bytes in a value of each numeric field type: SHORT, LONG, RATIONAL, UNDEFINED and LONG8. */
+const SIZES: Record<number, number> = { 3: 2, 4: 4, 5: 8, 7: 1, 16: 8 };
+const LONG = 4;
 const RATIONAL = 5;
 const REDUCED = 1;
 const MASK = 4;
 
-interface Directory {
+export interface Directory {
   values(tag: keyof typeof TAGS): number[];
   next: number;
 }
@@ -74,12 +80,14 @@ class TiffFile {
   }
 
   private whole(at: number, size: number): number {
+    if (size === 1) return this.view.getUint8(at);
     if (size === 8) return Number(this.view.getBigUint64(at, this.little));
     return size === 4 ? this.view.getUint32(at, this.little) : this.view.getUint16(at, this.little);
   }
 }
 
-function describe({ values }: Directory, index: number, fileSize: number): TiffPage {
+function describe(directory: Directory, index: number, fileSize: number): TiffPage {
+  const { values } = directory;
   const offsets = [...values("stripOffsets"), ...values("tileOffsets")];
   const lengths = [...values("stripLengths"), ...values("tileLengths")];
   if (offsets.some((offset, i) => offset + lengths[i] > fileSize)) {
@@ -89,7 +97,7 @@ function describe({ values }: Directory, index: number, fileSize: number): TiffP
   const [y = x] = values("yResolution");
   const [unit = 2] = values("resolutionUnit");
   const perInch = [0, 0, 1, 2.54][unit];
-  return { index, density: [x * perInch, y * perInch] };
+  return { index, directory, density: [x * perInch, y * perInch] };
 }
 
 /**
@@ -124,4 +132,30 @@ export function tiffPages(bytes: Buffer): TiffPage[] {
   if (pages.length === 0) throw damaged("the TIFF has no pages");
   if (pages.length === 1 && pages[0].fault) throw pages[0].fault;
   return pages;
+}
+
+export function stripsOf(bytes: Buffer, { values }: Directory): Buffer[] {
+  const lengths = values("stripLengths");
+  return values("stripOffsets").map((offset, i) => bytes.subarray(offset, offset + lengths[i]));
+}
+
+/** Wraps bare Group 4 data in the least TIFF that libtiff reads. */
+export function group4Tiff(data: Buffer, width: number, height: number, inverted: boolean): Buffer {
+  const start = 128;
+  const fields = [
+    [TAGS.width, width],
+    [TAGS.height, height],
+    [TAGS.compression, 4],
+    [TAGS.photometric, Number(inverted)],
+    [TAGS.stripOffsets, start],
+    [TAGS.stripLengths, data.length],
+  ];
+  const head = Buffer.alloc(start);
+  head.write("49492a0008000000", "hex");
+  head.writeUInt16LE(fields.length, 8);
+  for (const [i, [tag, value]] of fields.entries()) {
+    for (const [place, word] of [tag | (LONG << 16), 1, value].entries())
+      head.writeUInt32LE(word, 10 + 12 * i + 4 * place);
+  }
+  return Buffer.concat([head, data]);
 }

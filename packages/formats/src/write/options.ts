@@ -32,6 +32,8 @@ export interface Conventions {
   shortNames: boolean;
   /** Whether each page gets an ALTO file of its own. */
   altoPerPage: boolean;
+  /** Whether a hyphen that breaks a word moves out of it, into a HYP element. eScriptorium would drop it there. */
+  altoHyphens: boolean;
 }
 
 const PLAIN: Conventions = {
@@ -40,12 +42,13 @@ const PLAIN: Conventions = {
   units: "pixel",
   shortNames: false,
   altoPerPage: false,
+  altoHyphens: true,
 };
 
 const CONVENTIONS: Record<Profile, Conventions> = {
   ndnp: { ...PLAIN, formats: ["json", "alto", "pdf"], altoVersion: "3.1", units: "inch1200", shortNames: true },
   solr: { ...PLAIN, formats: ["json", "alto"] },
-  escriptorium: { ...PLAIN, formats: ["json", "alto"], shortNames: true, altoPerPage: true },
+  escriptorium: { ...PLAIN, formats: ["json", "alto"], shortNames: true, altoPerPage: true, altoHyphens: false },
 };
 
 export function conventions({ profile, altoVersion, units }: OutputOptions): Conventions {

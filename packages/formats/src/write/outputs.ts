@@ -10,21 +10,17 @@ export interface Output {
   contentType: string;
 }
 
-const missing = async (): Promise<Writer> => {
-  throw new Error("this format is not written yet");
-};
-
 const WRITERS: Record<StoredFormat, () => Promise<Writer>> = {
   json:
     async () =>
     ({ result }) =>
       `${JSON.stringify(result)}\n`,
   txt: async () => writeText,
-  alto: missing,
-  page: missing,
-  hocr: missing,
-  iiif: missing,
-  pdf: missing,
+  alto: async () => (await import("./alto.ts")).writeAlto,
+  page: async () => (await import("./page-xml.ts")).writePageXml,
+  hocr: async () => (await import("./hocr.ts")).writeHocr,
+  iiif: async () => (await import("./iiif.ts")).writeIiif,
+  pdf: async () => (await import("./pdf/searchable.ts")).writePdf,
 };
 
 /**

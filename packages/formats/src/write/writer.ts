@@ -1,4 +1,5 @@
-import type { Page, Result } from "../result.ts";
+import { createHash } from "node:crypto";
+import type { Page, ReadPage, Result } from "../result.ts";
 import type { OutputOptions } from "./options.ts";
 
 /** What one output file is made from. */
@@ -14,6 +15,27 @@ export interface Order {
 }
 
 export type Writer = (order: Order) => string | Uint8Array | Promise<string | Uint8Array>;
+
+export function fileName({ name }: Order): string {
+  return name.slice(name.lastIndexOf("/") + 1);
+}
+
+/** Differs between sources as well as pages, because indexes join the files of a volume. */
+export function pageId({ name }: Order, page: Page): string {
+  return `p${page.number}_${createHash("sha256").update(name).digest("hex").slice(0, 10)}`;
+}
+
+/** Dots per inch across and down, from the source or else from the user. */
+export function densityOf({ options }: Order, page: ReadPage): [number, number] | undefined {
+  const dpi = page.dpi ?? options.dpi;
+  return dpi ? [dpi, page.verticalDpi ?? dpi] : undefined;
+}
+
+/** What made the result, for the formats that have one field to say it in. */
+export function provenance({ result: { engine, source } }: Order): string {
+  const { models, settings, fingerprint } = engine;
+  return JSON.stringify({ models, settings, fingerprint, sourceSha256: source.sha256 });
+}
 
 /** Control characters become their Unicode pictures, such as ␀, since XML cannot hold most and the rest break lines. */
 export function printable(text: string): string {

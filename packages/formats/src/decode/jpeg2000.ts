@@ -1,0 +1,48 @@
+import { type Codestream, pdfEntries, readCodestream } from "./codestream.ts";
+import { PdfFile } from "./pdf/pdfium.ts";
+import { render } from "./pdf/render.ts";
+import { decodeEnough } from "./reduced.ts";
+import { type Document, resolution, squareSize } from "./scan.ts";
+
+/** PDFium's OpenJPEG reads every depth, palette and colour space, but only from inside a PDF. This is the least one. */
+function asPdf(bytes: Buffer, codestream: Codestream): Buffer {
+  const entries = Object.entries(pdfEntries(codestream)).map(([key, name]) => `/${key}/${name}`);
+  const image = `/Subtype/Image/Width ${codestream.width}/Height ${codestream.height}${entries.join("")}`;
+  const objects = [
+    "<</Type/Catalog/Pages 2 0 R>>endobj\n",
+    "<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n",
+    "<</Type/Page/Parent 2 0 R/MediaBox[0 0 1 1]/Contents 4 0 R/Resources<</XObject<</Scan 5 0 R>>>>>>endobj\n",
+    "<</Length 8>>stream\n/Scan Do\nendstream endobj\n",
+    `<<${image}/Length ${bytes.length}>>stream\n`,
+  ];
+  let head = "%PDF-1.5\n";
+  let table = "xref\n0 6\n0000000000 65535 f \n";
+  for (const [i, object] of objects.entries()) {
+    table += `${String(head.length).padStart(10, "0")} 00000 n \n`;
+    head += `${i + 1} 0 obj${object}`;
+  }
+  const close = "\nendstream endobj\n";
+  const trailer = `trailer<</Size 6/Root 1 0 R>>\nstartxref\n${head.length + bytes.length + close.length}\n%%EOF\n`;
+  return Buffer.concat([Buffer.from(head), bytes, Buffer.from(close + table + trailer)]);
+}
+
+export function openJpeg2000(bytes: Buffer): Document {
+  const codestream = readCodestream(bytes);
+  const supplied = { width: codestream.width, height: codestream.height, ...resolution(codestream.density ?? [0, 0]) };
+  const square = squareSize(supplied);
+  return {
+    pageCount: 1,
+    async page() {
+      const file = new PdfFile(asPdf(bytes, codestream));
+      try {
+        const image = await decodeEnough({ ...codestream, ...square }, (width, height) =>
+          file.usePage(1, (pdfium, page) => render(pdfium, page, width, height)),
+        );
+        return { image, ...supplied };
+      } finally {
+        file.close();
+      }
+    },
+    close() {},
+  };
+}

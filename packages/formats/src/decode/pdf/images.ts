@@ -1,0 +1,58 @@
+import { PDFBool, PDFNumber, type PDFObject, PDFRawStream } from "@cantoo/pdf-lib";
+import type { Sharp } from "sharp";
+import { damaged } from "../../errors.ts";
+import { type Codestream, readCodestream } from "../codestream.ts";
+import { checkPixels } from "../limits.ts";
+import { greyJpeg, load } from "../raster.ts";
+import { asBuffer } from "../sniff.ts";
+import { group4Tiff } from "../tiff.ts";
+import { entry, filtersOf, inflatedLength, listed } from "./structure.ts";
+
+export interface PdfImage {
+  masked: boolean;
+  /** A decoder several times faster than PDFium's, and strict about damage, when one reads this encoding. */
+  grey?: () => Sharp;
+  /** Whether `grey` gives the tones that a viewer shows. */
+  faithful?: boolean;
+  codestream?: Codestream;
+}
+
+const numberOf = (value: PDFObject | undefined, otherwise: number): number =>
+  value instanceof PDFNumber ? value.asNumber() : otherwise;
+
+/** @throws when the image's data is seen to be damaged without being decoded. */
+export async function inspectImage(stream: PDFRawStream): Promise<PdfImage> {
+  const get = (key: string): PDFObject | undefined => entry(stream.dict, key);
+  const [width, height] = [numberOf(get("Width"), 0), numberOf(get("Height"), 0)];
+  if (width < 1 || height < 1) throw damaged("an image on the page has no size");
+  checkPixels(width, height);
+  const bytes = asBuffer(stream.contents);
+  const masked = Boolean(get("SMask") ?? get("Mask"));
+  const filters = filtersOf(stream);
+  const parameters = listed(get("DecodeParms"))[0];
+  const [space, profile] = listed(get("ColorSpace"));
+  const components = profile instanceof PDFRawStream ? numberOf(entry(profile.dict, "N"), 0) : 0;
+  const isGrey = String(space) === "/DeviceGray" || (String(space) === "/ICCBased" && components === 1);
+  const isRgb = String(space) === "/DeviceRGB" || (String(space) === "/ICCBased" && components === 3);
+  const inverted = numberOf(listed(get("Decode"))[0], 0) === 1;
+
+  if (filters.length === 0 || filters[0] === "/FlateDecode") {
+    const length = filters.length === 0 ? bytes.length : await inflatedLength(bytes);
+    const least = (width * height * numberOf(get("BitsPerComponent"), 1) * (isRgb ? 3 : 1)) / 8;
+    if (filters.length <= 1 && length < least) throw damaged("an image on the page has too few pixels");
+  }
+  if (filters[0] === "/JPXDecode") return { masked, codestream: readCodestream(bytes) };
+  if (filters[0] === "/DCTDecode") {
+    const faithful = (isGrey || isRgb) && !inverted && !entry(parameters, "ColorTransform");
+    // A PDF reader ignores the orientation tag.
+    return { masked, faithful, grey: () => greyJpeg(bytes, { autoOrient: false }) };
+  }
+  const isSet = (key: string): boolean => entry(parameters, key) === PDFBool.True;
+  const isGroup4 = filters[0] === "/CCITTFaxDecode" && numberOf(entry(parameters, "K"), 0) < 0;
+  if (isGroup4 && !isSet("EncodedByteAlign")) {
+    const columns = numberOf(entry(parameters, "Columns"), 1728);
+    const tiff = group4Tiff(bytes, columns, height, inverted !== isSet("BlackIs1"));
+    return { masked, faithful: isGrey && columns === width, grey: () => load(tiff).toColourspace("b-w") };
+  }
+  return { masked };
+}

@@ -1,0 +1,44 @@
+import type { ReadPage } from "../result.ts";
+import { Grid } from "./grid.ts";
+import { withoutExtension } from "./names.ts";
+import { type Order, printable } from "./writer.ts";
+
+/** IIIF ids must be HTTP URLs. This host is reserved for examples, so it can point at no one's canvases. */
+const UNSET_BASE = "https://example.org/iiif";
+const CONTEXT = [
+  "http://iiif.io/api/extension/text-granularity/context.json",
+  "http://iiif.io/api/presentation/3/context.json",
+];
+
+const urlPath = (name: string): string => printable(name).split("/").map(encodeURIComponent).join("/");
+
+/** A Presentation 3 AnnotationPage for one canvas, written only for a page that was read. */
+export function writeIiif({ name, outputName, pages, options }: Order): string {
+  const page = pages[0] as ReadPage;
+  const base = (options.iiifBase ?? UNSET_BASE).replace(/\/+$/, "");
+  const id = `${base}/${urlPath(outputName)}`;
+  const fields: Record<string, string> = {
+    name: urlPath(name),
+    stem: urlPath(withoutExtension(name)),
+    page: String(page.number),
+  };
+  const canvas = (options.iiifCanvas ?? `${base}/{name}/canvas/{page}`).replace(
+    /\{(name|stem|page)\}/g,
+    (_, field) => fields[field],
+  );
+  const grid = new Grid(page);
+  const items = page.lines.map((line, i) => ({
+    id: `${id}#line-${i + 1}`,
+    type: "Annotation",
+    motivation: "supplementing",
+    textGranularity: "line",
+    body: {
+      type: "TextualBody",
+      format: "text/plain",
+      language: page.language ?? undefined,
+      value: printable(line.text),
+    },
+    target: `${canvas}#xywh=${grid.box(line.box).join(",")}`,
+  }));
+  return `${JSON.stringify({ "@context": CONTEXT, id, type: "AnnotationPage", items })}\n`;
+}

@@ -1,0 +1,99 @@
+import { deflateSync } from "node:zlib";
+import type { GreyImage } from "@galley/core/image/grey";
+import { pdfEntries, readCodestream } from "../../decode/codestream.ts";
+import { hasAdobeSegment, isCommonJpeg } from "../../decode/jpeg.ts";
+import { pngChunks } from "../../decode/png.ts";
+import { type Frame, opaque, raster } from "../../decode/raster.ts";
+import { type Resolution, resolution } from "../../decode/scan.ts";
+import type { Kind } from "../../decode/sniff.ts";
+import { type Directory, stripsOf, tiffPages } from "../../decode/tiff.ts";
+import { fromPixels, toGrey } from "../../decode/vips.ts";
+import { jpegInTiff } from "./tiff-jpeg.ts";
+
+/** A scan, encoded for a PDF with no loss. */
+export interface Picture {
+  data: Uint8Array;
+  /** The image dictionary. */
+  entries: { Width: number; Height: number; [key: string]: string | number | number[] | Record<string, number> };
+  /** The Exif orientation that is still to be applied. */
+  orientation?: number;
+  profile?: { data: Buffer; channels: number };
+  resolution: Resolution;
+}
+
+type Encoded = Omit<Picture, "resolution">;
+
+const SPACES: Record<number, string> = { 1: "DeviceGray", 3: "DeviceRGB", 4: "DeviceCMYK" };
+const PROFILE_SPACES: Record<number, string> = { 1: "GRAY", 3: "RGB ", 4: "CMYK" };
+/** The most rows that libvips puts in one strip. */
+const LONGEST_STRIP = 32768;
+
+function encoded({ header }: Frame, data: Uint8Array, channels: number, entries: Picture["entries"]): Encoded {
+  const { icc } = header;
+  const profile =
+    icc?.toString("latin1", 16, 20) === PROFILE_SPACES[channels] ? { data: icc as Buffer, channels } : undefined;
+  return { data, profile, entries: { ColorSpace: SPACES[channels], BitsPerComponent: 8, ...entries } };
+}
+
+function passJpeg(frame: Frame, jpeg: Buffer): Encoded {
+  const { width: Width, height: Height, channels, orientation } = frame.header;
+  // Adobe's programs store CMYK inverted.
+  const inverted = channels === 4 && hasAdobeSegment(jpeg) ? { Decode: [1, 0, 1, 0, 1, 0, 1, 0] } : undefined;
+  return { ...encoded(frame, jpeg, channels, { Width, Height, Filter: "DCTDecode", ...inverted }), orientation };
+}
+
+async function group4({ data, width, height }: GreyImage): Promise<Encoded> {
+  const options = { compression: "ccittfax4", bitdepth: 1, miniswhite: true, tileHeight: height } as const;
+  const tiff = await fromPixels(data, width, height, 1).toColourspace("b-w").tiff(options).toBuffer();
+  const [strip] = stripsOf(tiff, tiffPages(tiff)[0].directory as Directory);
+  const coding = { Filter: "CCITTFaxDecode", DecodeParms: { K: -1, Columns: width, Rows: height } };
+  return {
+    data: strip,
+    entries: { Width: width, Height: height, ColorSpace: SPACES[1], BitsPerComponent: 1, ...coding },
+  };
+}
+
+function isBlackAndWhite({ data }: GreyImage): boolean {
+  for (let i = 0; i < data.length; i++) if (data[i] !== 0 && data[i] !== 255) return false;
+  return true;
+}
+
+async function recode(frame: Frame): Promise<Encoded> {
+  const { space, depth, bitsPerSample, autoOrient } = frame.header;
+  const size = { Width: autoOrient.width, Height: autoOrient.height, Filter: "FlateDecode" };
+  if (space === "cmyk") {
+    const inks = await frame.load().pipelineColourspace("cmyk").toColourspace("cmyk").removeAlpha().raw().toBuffer();
+    return encoded(frame, deflateSync(inks, { level: 3 }), 4, size);
+  }
+  const pixels = await opaque(frame);
+  // One bit may also pick between two colours of a palette.
+  const grey = bitsPerSample === 1 ? await toGrey(pixels.clone().toColourspace("b-w")) : undefined;
+  const bitonal = grey && isBlackAndWhite(grey);
+  if (bitonal && grey.height <= LONGEST_STRIP) return group4(grey);
+  const Colors = bitonal || space === "b-w" || space === "grey16" ? 1 : 3;
+  const BitsPerComponent = bitonal ? 1 : depth === "ushort" ? 16 : 8;
+  const target = (BitsPerComponent === 16 ? ["grey16", "rgb16"] : ["b-w", "srgb"])[Number(Colors === 3)];
+  // A PNG's data is a PDF stream as it stands.
+  const options = { compressionLevel: 3, adaptiveFiltering: !bitonal, palette: false, ...(bitonal && { colours: 2 }) };
+  const png = await pixels.toColourspace(target).png(options).toBuffer();
+  const DecodeParms = { Predictor: 15, Colors, BitsPerComponent, Columns: size.Width };
+  return encoded(frame, Buffer.concat(pngChunks(png, "IDAT")), Colors, { ...size, BitsPerComponent, DecodeParms });
+}
+
+/** Gives the function that encodes each page of an image file. */
+export function pictures(bytes: Buffer, kind: Exclude<Kind, "pdf">): (number: number) => Promise<Picture> {
+  if (kind === "jpeg2000") {
+    return async () => {
+      const codestream = readCodestream(bytes);
+      const entries = { Width: codestream.width, Height: codestream.height, ...pdfEntries(codestream) };
+      return { data: bytes, entries, resolution: resolution(codestream.density ?? [0, 0]) };
+    };
+  }
+  const { frame } = raster(bytes, kind);
+  return async (number) => {
+    const page = await frame(number);
+    const jpeg = kind === "jpeg" ? bytes : page.directory && jpegInTiff(bytes, page.directory);
+    const picture = jpeg && isCommonJpeg(jpeg) && !page.header.hasAlpha ? passJpeg(page, jpeg) : await recode(page);
+    return { ...picture, resolution: page.resolution };
+  };
+}

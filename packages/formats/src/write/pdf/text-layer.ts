@@ -1,0 +1,91 @@
+import { PDFName, type PDFPageLeaf } from "@cantoo/pdf-lib";
+import { quantile } from "@galley/core/numeric/statistics";
+import type { Line, Point } from "@galley/core/result";
+import type { Matrix } from "../../decode/pdf/objects.ts";
+import { cornersOf } from "../blocks.ts";
+import { printable } from "../writer.ts";
+import { COURIER, type Fonts } from "./fonts.ts";
+
+/** Ems. Poppler joins words that stand closer than 0.15, even across a space. */
+const LEAST_GAP = 0.18;
+
+export const numbers = (values: number[]): string => values.map((value) => Number(value.toFixed(6))).join(" ");
+const dot = (a: Point, b: Point): number => a[0] * b[0] + a[1] * b[1];
+
+/** A word in its line's own frame: `start` and `end` along the line, and `base` up from it. */
+interface Placed {
+  text: string;
+  start: number;
+  end: number;
+  base: number;
+  height: number;
+}
+
+/** The nearest of the four axis directions to the baseline's, and the direction that is up from it, with y down. */
+function axesOf({ baseline }: Line): [along: Point, up: Point] {
+  const [across, down] = [0, 1].map((axis) => baseline[baseline.length - 1][axis] - baseline[0][axis]);
+  const along: Point = Math.abs(down) > Math.abs(across) ? [0, Math.sign(down)] : [Math.sign(across) || 1, 0];
+  return [along, [along[1], -along[0]]];
+}
+
+function placeWords(line: Line, along: Point, up: Point): Placed[] {
+  const path = line.baseline.map((point) => [dot(point, along), dot(point, up)]);
+  const baseAt = (place: number): number => {
+    const next = path.findIndex(([x], i) => i > 0 && (x >= place || i === path.length - 1));
+    const [[x, y], [nextX, nextY]] = [path[next - 1], path[next]];
+    return y + ((nextY - y) * (place - x)) / (nextX - x || 1);
+  };
+  return line.words.map(({ text, box }) => {
+    const [near, , far] = cornersOf(box);
+    const [start, end] = [dot(near, along), dot(far, along)].sort((a, b) => a - b);
+    const height = Math.abs(dot(far, up) - dot(near, up));
+    return { text: printable(text), start, end, base: baseAt((start + end) / 2), height };
+  });
+}
+
+/**
+ * Each word is set level, at its own place on the baseline, since Poppler breaks a word whose letters rise or fall.
+ * A real space follows it, so that no reader has to guess where words end.
+ */
+function lineOperators(line: Line, fonts: Fonts, used: Set<number>): string[] {
+  const [along, up] = axesOf(line);
+  const words = placeWords(line, along, up);
+  const size =
+    Math.max(
+      1,
+      quantile(
+        words.map((word) => word.height),
+        0.75,
+      ),
+    ) /
+    (COURIER.ascent + 2 * COURIER.descent);
+  const show = (text: string, start: number, width: number, base: number): string => {
+    const origin = [0, 1].map((axis) => along[axis] * start + up[axis] * base);
+    const stretch = (100 * width) / ([...text].length * COURIER.advance * size);
+    const runs = fonts.encode(text).map(({ font, codes }) => {
+      used.add(font);
+      return `/Galley${font} ${size.toFixed(2)} Tf <${codes}> Tj`;
+    });
+    return `${numbers([...along, ...up, ...origin])} Tm ${stretch.toFixed(2)} Tz ${runs.join(" ")}`;
+  };
+  return words.flatMap(({ text, start, end, base }, i) => {
+    const next = words[i + 1]?.start;
+    const width = Math.max(Math.min(end, (next ?? Infinity) - LEAST_GAP * size) - start, (end - start) / 3, 1);
+    const gap = Math.max((next ?? end) - start - width, LEAST_GAP * size);
+    return text ? [show(text, start, width, base), show(" ", start + width, gap, base)] : [];
+  });
+}
+
+/**
+ * Lays invisible text over a page.
+ * @param toPage From the result's pixels to the page's space.
+ */
+export function addTextLayer(page: PDFPageLeaf, lines: Line[], toPage: Matrix, fonts: Fonts): void {
+  const used = new Set<number>();
+  const operators = lines.flatMap((line) => (line.words.length > 0 ? lineOperators(line, fonts, used) : []));
+  if (operators.length === 0) return;
+  const content = [`q ${numbers(toPage)} cm BT 3 Tr 0 Tc 0 Tw 0 Ts`, ...operators, "ET Q"].join("\n");
+  // This also wraps the page's own content in q and Q, so that its last transform does not move the text.
+  page.addContentStream(page.context.register(page.context.flateStream(content)));
+  for (const font of used) page.setFontDictionary(PDFName.of(`Galley${font}`), fonts.ref(font));
+}

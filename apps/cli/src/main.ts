@@ -1,11 +1,13 @@
 import { isSourceFault, messageOf, ServiceError, UsageError } from "@galley/jobs/errors";
 import { Command, CommanderError } from "commander";
+import { registerExport } from "./commands/export.ts";
 import { registerOcr } from "./commands/ocr.ts";
 import { version } from "./installation.ts";
 import { EXIT, warn } from "./terminal.ts";
 
 const program = new Command("galley").description("OCR for archives").version(version).exitOverride();
 registerOcr(program);
+registerExport(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

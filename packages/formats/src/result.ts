@@ -83,6 +83,7 @@ const failedPage = z.object({
 export const resultSchema = z
   .object({
     version: z.literal(RESULT_VERSION),
+    created: z.iso.datetime().optional().describe("When the source was read"),
     source: z.object({
       uri: z.string(),
       bytes: count,

@@ -47,11 +47,12 @@ export function writePageXml(order: Order): string {
   );
   const references = blocks.map((_, index) => element("RegionRefIndexed", { index, regionRef: `${id}_b${index + 1}` }));
   const readingOrder = element("ReadingOrder", {}, [element("OrderedGroup", { id: `${id}_order` }, references)]);
-  const now = new Date().toISOString();
+  // PAGE demands a time. The clock's would make every second run rewrite every file.
+  const created = order.result.created ?? new Date(0).toISOString();
   const metadata = element("Metadata", {}, [
     textElement("Creator", `Galley ${order.result.engine.version}`),
-    textElement("Created", now),
-    textElement("LastChange", now),
+    textElement("Created", created),
+    textElement("LastChange", created),
     element("MetadataItem", { type: "processingStep", name: "recognition", value: provenance(order) }),
     element("MetadataItem", { type: "imageProperties", name: "page", value: page.number }),
   ]);

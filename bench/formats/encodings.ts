@@ -24,7 +24,10 @@ function recall(written: string[], extracted: string[]): number {
 }
 
 const results = readFolder(folder, out, "--format", "pdf");
-const [header, ...rows] = readFileSync(join(folder, "formats.tsv"), "utf8").split(/\r?\n/).filter(Boolean).map((row) => row.split("\t"));
+const [header, ...rows] = readFileSync(join(folder, "formats.tsv"), "utf8")
+  .split(/\r?\n/)
+  .filter(Boolean)
+  .map((row) => row.split("\t"));
 const table = rows.map((row) => {
   const [file, count, phrase] = ["file", "pages", "phrase"].map((column) => row[header.indexOf(column)] ?? "");
   const pages = results.get(file)?.pages ?? [];

@@ -25,7 +25,8 @@ const checks: [schema: string, format: StoredFormat, options: OutputOptions][] =
   ["alto-4-4.xsd", "alto", { profile: "escriptorium" }],
 ];
 for (const altoVersion of ALTO_VERSIONS) {
-  for (const units of UNITS) checks.push([`alto-${altoVersion.replace(".", "-")}.xsd`, "alto", { altoVersion, units, dpi: 300 }]);
+  for (const units of UNITS)
+    checks.push([`alto-${altoVersion.replace(".", "-")}.xsd`, "alto", { altoVersion, units, dpi: 300 }]);
 }
 
 for (const [schema, format, options] of checks) {
@@ -39,6 +40,7 @@ for (const [schema, format, options] of checks) {
   const files = { schema: schemaFile(schema), preload: schemaFile("xlink.xsd") };
   const { valid, errors } = await validateXML({ xml, ...files, maxMemoryPages: memoryPages.GiB });
   console.log(`${valid ? "valid" : "INVALID"}: ${xml.length} files against ${schema} ${JSON.stringify(options)}`);
-  for (const { loc, message } of errors.slice(0, 10)) console.log(`  ${names[Number.parseInt(loc?.fileName ?? "", 10)]}: ${message}`);
+  for (const { loc, message } of errors.slice(0, 10))
+    console.log(`  ${names[Number.parseInt(loc?.fileName ?? "", 10)]}: ${message}`);
   if (!valid) process.exitCode = 1;
 }

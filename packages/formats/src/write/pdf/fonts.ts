@@ -1,7 +1,7 @@
 import type { PDFContext, PDFRef } from "@cantoo/pdf-lib";
 
-/** Courier's metrics, in ems. Every reader knows it, and invisible text needs no font embedded. */
-export const COURIER = { advance: 0.6, ascent: 0.629, descent: 0.157 };
+/** The width of each of Courier's glyphs, in ems. Every reader knows the font, and invisible text needs none embedded. */
+export const ADVANCE = 0.6;
 
 const isOwnCode = (point: number): boolean =>
   (point >= 0x20 && point < 0x7f) || (point > 0xa0 && point <= 0xff && point !== 0xad);

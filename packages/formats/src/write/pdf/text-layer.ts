@@ -1,10 +1,10 @@
 import { PDFName, type PDFPageLeaf } from "@cantoo/pdf-lib";
-import { quantile } from "@galley/core/numeric/statistics";
+import { median } from "@galley/core/numeric/statistics";
 import type { Line, Point } from "@galley/core/result";
 import type { Matrix } from "../../decode/pdf/objects.ts";
 import { cornersOf } from "../blocks.ts";
 import { printable } from "../writer.ts";
-import { COURIER, type Fonts } from "./fonts.ts";
+import { ADVANCE, type Fonts } from "./fonts.ts";
 
 /** Ems. Poppler joins words that stand closer than 0.15, even across a space. */
 const LEAST_GAP = 0.18;
@@ -44,24 +44,26 @@ function placeWords(line: Line, along: Point, up: Point): Placed[] {
 }
 
 /**
+ * Poppler takes words within half an em of one height for one line. On a skewed page the lines above and below come
+ * to that height, and with full-size type their words would be joined to this line's.
+ */
+function fontSize(words: Placed[]): number {
+  const height = Math.max(1, median(words.map((word) => word.height)));
+  const rise = Math.abs(words[words.length - 1].base - words[0].base);
+  return height * (rise > height / 2 ? 0.7 : 1.15);
+}
+
+/**
  * Each word is set level, at its own place on the baseline, since Poppler breaks a word whose letters rise or fall.
  * A real space follows it, so that no reader has to guess where words end.
  */
 function lineOperators(line: Line, fonts: Fonts, used: Set<number>): string[] {
   const [along, up] = axesOf(line);
   const words = placeWords(line, along, up);
-  const size =
-    Math.max(
-      1,
-      quantile(
-        words.map((word) => word.height),
-        0.75,
-      ),
-    ) /
-    (COURIER.ascent + 2 * COURIER.descent);
+  const size = fontSize(words);
   const show = (text: string, start: number, width: number, base: number): string => {
     const origin = [0, 1].map((axis) => along[axis] * start + up[axis] * base);
-    const stretch = (100 * width) / ([...text].length * COURIER.advance * size);
+    const stretch = (100 * width) / ([...text].length * ADVANCE * size);
     const runs = fonts.encode(text).map(({ font, codes }) => {
       used.add(font);
       return `/Galley${font} ${size.toFixed(2)} Tf <${codes}> Tj`;

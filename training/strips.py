@@ -36,7 +36,7 @@ class Stream:
     def __init__(self, corpus: Path, cache: Path, seed: int) -> None:
         script = Path(__file__).parent / "lines" / "stream.ts"
         command = ["node", "--import", "tsx", str(script), str(corpus), str(cache), str(seed)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE)
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, pipesize=1 << 20)
         assert self.process.stdout
         self.pipe = self.process.stdout
         header = json.loads(self.pipe.readline())

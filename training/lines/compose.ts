@@ -38,11 +38,18 @@ export function compose(prose: Prose, style: Style, length: number, random: Rand
   const runs: Run[] = [];
   let text = "";
   let wasSpaced = false;
-  for (let word of prose.line(random, language, length)) {
+  for (let word of prose.line(
+    random,
+    language,
+    length,
+    genre === "sans" || typed ? 0.22 : genre === "fraktur" ? 0.02 : 0.1,
+  )) {
     const wholeWordInCapitals = genre === "fraktur" && /\p{Lu}{2}/u.test(word);
     const face = wholeWordInCapitals || random.chance(emphasised) ? style.emphasis : style.face;
     if (curly) word = word.replace(/^"/, "“").replace(/"/g, "”").replace(/^'/, "‘").replace(/'/g, "’");
     if (longS && face.has("ſ")) word = word.replace(/s(?=\p{Ll})/gu, "ſ");
+    // Fraktur's capitals are much alike, and running text holds too few of them to learn the differences.
+    if (genre === "fraktur" && random.chance(0.07)) word = word.replace(/^\p{Lu}/u, random.pick("ABCEFGKMNOPRSTUVWZ"));
     word = printable(word, face);
     if (!word) continue;
     const isSpaced = random.chance(spaced);

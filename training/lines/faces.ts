@@ -15,31 +15,35 @@ const GENRES: { genre: Genre; weight: number; families: string }[] = [
       EBGaramond(08|12)-(Reg|Ital) Fanwood FreeSerif GFSArtemisia GoudyBook LindenHill
       Junicode(TwoBeta)?-(Reg|Ital|Bold) LiberationSerif LinLibertine_R PT[FZ]\\d Prociono CharisSIL DoulosSIL GentiumPlus
       STIX-(Reg|Ital|Bold) texgyrebonum texgyrepagella texgyretermes NimbusRoman libre-baskerville libre-caslon
-      im-fell-english im-fell-d im-fell-[fg] sorts-mill crimson-text newsreader`,
+      im-fell-english im-fell-d im-fell-[fg] sorts-mill crimson-text newsreader TheanoOldStyle QTCaslan(-|\\.) QTBookmann`,
   },
   {
     genre: "modern",
     weight: 24,
     families: `OldStandard lmroman(5|6|7)- lmroman(8|9|10|12|17)- cmun(rm|bx|ti|bi) cmuno texgyreschola C059
-      Century.?Catalogue BerenisADFPro- GFSDidot libre-bodoni playfair Arapey besley`,
+      Century.?Catalogue BerenisADFPro- GFSDidot libre-bodoni playfair Arapey besley
+      TheanoDidot TheanoModern QTBodini(-|\\.) QTSchoolCentury`,
   },
   {
     genre: "sans",
     weight: 15,
     families: `GilliusADF UniversalisADF Carlito DejaVuSans(Cond|-|\\.) FreeSans Lato-(Reg|Ital|Bold|Light|Black)
       LiberationSans OpenSans PT[SN]\\d routed-gothic(-narrow|-wide)?\\. texgyreheros- texgyreheroscn NimbusSans-
-      texgyreadventor lmsans10 libre-franklin`,
+      texgyreadventor lmsans10 libre-franklin QTHelvetCnd QTFuture(-|\\.) QTOptimum QTEurotype`,
   },
   {
     genre: "typewriter",
     weight: 17,
     families: `Courier.?Prime(\\.|.Bold|.Ital) FreeMono texgyrecursor NimbusMono LiberationMono gnutypewriter special-elite
-      cutive-mono cutive-latin lmmono(8|10|12)- lmmonolt10 Compagnon-(Light|Roman) ibm-plex-mono PTM\\d OCRB\\. DejaVuSansMono`,
+      cutive-mono cutive-latin lmmono(8|10|12)- lmmonolt10 Compagnon-(Light|Roman) ibm-plex-mono PTM\\d OCRB\\. DejaVuSansMono
+      QTLetterGoth QTLetterGoth\\. UMTypewriter Courier10`,
   },
   {
     genre: "fraktur",
-    weight: 13,
-    families: "unifrakturmaguntia unifrakturmag unifrakturcook manufacturing-consent Blankenburg",
+    weight: 17,
+    // The text faces are named more than once, to be drawn more often.
+    families: `yfrak yfrak yfrak yfrak unifrakturmaguntia unifrakturmaguntia unifrakturmaguntia QTFraktur QTFraktur yswab
+      unifrakturcook ygoth (manufacturing-consent|Blankenburg|QTCloisteredMonk)`,
   },
   {
     genre: "display",
@@ -51,6 +55,7 @@ const GENRES: { genre: Genre; weight: number; families: string }[] = [
 
 const FOLDERS = [
   "/usr/share/fonts",
+  ".cache/training/fonts",
   "/usr/share/texmf/fonts",
   fileURLToPath(new URL("../fonts/node_modules", import.meta.url)),
 ];

@@ -16,7 +16,7 @@ const FIGURES =
   `9 99 999 9999 1999 1899 99. 9. 9) (9) (99) [9] 99, 9,999 99,999 9.99 99.9 .99 99% 9.9% $99 $9,999.99 £99 99€ 99¢
   9/99/99 99/99 99-99 999-9999 (999) 9:99 99.99.1999 1999-99 999999 99999999 99999-9999 No. Nr. n° N° §9 § ¶ #99 9° 9½ 9¼ 9¾ 9×9
   ±9 +9 = < > A. A. A.A. A.-A. AA AAA A9 AA-999 A/A (a) a) a. a.a. p. pp. &c. & & w/w w-w (w) (w w) [w] {w} "w" “w w” ‘w’ «w» „w“
-  w* w† * † • — — – w: w; w! w? ¿w? ¡w! w@w.aaa w© w® w_w w\\w | w... w—w w's I II III IV VI VII IX XI XIV XVIII XX iii iv xii l' I'`.split(
+  *w *) w*) w* w† * † • — — – w: w; w! w? ¿w? ¡w! w@w.aaa w© w® w_w w\\w | w... w—w w's I II III IV VI VII IX XI XIV XVIII XX iii iv xii l' I'`.split(
     /\s+/,
   );
 
@@ -38,14 +38,14 @@ export class Prose {
     this.words = Object.fromEntries(LANGUAGES.map((language) => [language, split(language)]));
   }
 
-  line(random: Random, language: Language, length: number): string[] {
+  line(random: Random, language: Language, length: number, inCapitals = 0.12): string[] {
     const source = this.words[language];
     const figures = random.chance(0.2) ? random.between(0.2, 0.8) : 0.03;
     // Long, rare words in no order, so that the network learns shapes and leaves spelling to the n-gram.
     const scattered = random.chance(0.2);
     const accents = random.chance(0.07) ? 0.22 : 0;
     const scrambled = random.chance(0.04);
-    const capitals = random.chance(0.12);
+    const capitals = random.chance(inCapitals);
     const titled = random.chance(0.12) ? 0.8 : 0.03;
     const words: string[] = [];
     for (let at = random.integer(0, source.length - 200), used = 0; used < length; at++) {

@@ -5,7 +5,7 @@ import { type Impression, impress, type Scan, scan } from "@galley/core/render/d
 import { blankSheet, disc, rectangle, type Sheet, stamp } from "@galley/core/render/sheet";
 import { printLine, type Wear } from "@galley/core/render/typeset";
 import { compose } from "./compose.ts";
-import { cutRoughly, type Example } from "./example.ts";
+import { cutRoughly, type Example, showThrough } from "./example.ts";
 import type { FaceLibrary } from "./faces.ts";
 import type { Prose } from "./prose.ts";
 
@@ -103,6 +103,11 @@ export function renderedExample(prose: Prose, faces: FaceLibrary, random: Random
 
   const print = impress(sheet, randomImpression(random), random);
   if (random.chance(0.2)) slant(print, random.normal(0.06));
+  if (random.chance(0.1)) showThrough(print, random.between(0.08, 0.33), random);
+  // Mirrored print is show-through on an empty page.
+  const isMirrored = line.text.length > 10 && random.chance(0.01);
+  for (let row = 0; isMirrored && row < print.data.length; row += print.width)
+    print.data.subarray(row, row + print.width).reverse();
   // The x-height of the scan: from a 90 dpi fax to a fine master.
   const xHeight = random.chance(0.27) ? random.between(5, 10) : random.chance(0.6) ? random.between(10, 18) : X_HEIGHT;
   const scale = xHeight / X_HEIGHT;
@@ -113,9 +118,11 @@ export function renderedExample(prose: Prose, faces: FaceLibrary, random: Random
   // A line of capitals or figures shows no x-height, so line finding can only guess it.
   const guess = /\p{Ll}/u.test(line.text) || random.chance(0.5) ? 1 : random.between(0.85, 1.45);
   const extent = { left: MARGIN * scale, right: (MARGIN + line.width) * scale, baseline: BASELINE * scale };
+  // Newspapers set Fraktur narrow, and office machines had narrow pitches.
+  const stretch = style.genre === "fraktur" ? 0.95 : typed && random.chance(0.3) ? 0.8 : 1;
   const paper = settings.threshold ? 255 : settings.paper;
   return {
-    strip: cutRoughly(image, { ...extent, xHeight: xHeight * guess }, paper, random),
-    text: isText ? line.text : "",
+    strip: cutRoughly(image, { ...extent, xHeight: xHeight * guess }, paper, random, stretch),
+    text: isText && !isMirrored ? line.text : "",
   };
 }

@@ -11,7 +11,7 @@ import { cutStrip } from "@galley/core/recognise/strip";
 import { impress, scan } from "@galley/core/render/degrade";
 import { blankSheet } from "@galley/core/render/sheet";
 import sharp from "sharp";
-import { cutRoughly, type Example, type LevelLine } from "./example.ts";
+import { cutRoughly, type Example, type LevelLine, showThrough } from "./example.ts";
 import { randomScan } from "./rendered.ts";
 
 export interface ScannedLine extends LevelLine {
@@ -85,7 +85,24 @@ export async function loadScannedLines(corpus: string, cache: string): Promise<S
     for (const file of readdirSync(folder).sort()) if (!file.endsWith(".txt")) lines.push(await readLine(folder, file));
     writeFileSync(measured, serialize(lines.filter(isUsable)));
   }
-  return deserialize(readFileSync(measured));
+  const lines: ScannedLine[] = deserialize(readFileSync(measured));
+  // Fraktur has one letter for capital I and J, which some transcribers always key as J.
+  return lines.map((line) => ({ ...line, text: line.text.replace(/\bJ(?=[cdfgklmnstz]|h[mnr]|r[a-z])/g, "I") }));
+}
+
+/** Repeats lines to be drawn more often: those with characters that are rare in their set, and Fraktur, which has few faces to render in. */
+export function balance(lines: ScannedLine[]): ScannedLine[] {
+  const setOf = (line: ScannedLine): string => line.name.replace(/-\w+$/, "");
+  const counts = new Map<string, number>();
+  for (const line of lines) {
+    for (const character of line.text)
+      counts.set(setOf(line) + character, (counts.get(setOf(line) + character) ?? 0) + 1);
+  }
+  return lines.flatMap((line) => {
+    const rarest = Math.min(...[...line.text].map((character) => counts.get(setOf(line) + character) ?? 0));
+    const copies = (rarest < 150 ? 3 : rarest < 500 ? 2 : 1) * (setOf(line).includes("fraktur") ? 2 : 1);
+    return new Array<ScannedLine>(setOf(line).includes("catalogues") ? 1 : copies).fill(line);
+  });
 }
 
 export function plainExample({ image, left, right, baseline, xHeight, text }: ScannedLine): Example {
@@ -122,6 +139,7 @@ export function variedExample(line: ScannedLine, random: Random): Example {
   const level = 0.5 + ((hardness - 1) / hardness) * random.between(-0.4, 0.15);
   const wear = { grain: worn * random.between(0, 0.15), patches: worn * random.between(0, 0.15) };
   const print = impress(sheet, { blur: worn && random.chance(0.3) ? 1 : 0, level, hardness, ...wear }, random);
+  if (random.chance(0.08)) showThrough(print, random.between(0.08, 0.3), random);
   const scale = random.chance(0.15) ? Math.min(1, random.between(7, 11) / xHeight) : 1;
   const scanned = scale < 1 ? rescale(print, scale) : print;
   const settings = randomScan(random, scale * xHeight > 11 && random.chance(0.15));

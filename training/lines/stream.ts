@@ -12,9 +12,9 @@ import type { Example } from "./example.ts";
 import { FaceLibrary } from "./faces.ts";
 import { Prose } from "./prose.ts";
 import { renderedExample } from "./rendered.ts";
-import { isHeldOut, loadScannedLines, plainExample, variedExample } from "./scanned.ts";
+import { balance, isHeldOut, loadScannedLines, plainExample, variedExample } from "./scanned.ts";
 
-const SCANNED_SHARE = 0.42;
+const SCANNED_SHARE = 0.38;
 
 async function send({ strip, text }: Example, scanned: boolean): Promise<void> {
   const label = Buffer.from(text);
@@ -26,10 +26,7 @@ const [corpus, cache, seed] = process.argv.slice(2);
 const random = new Random(Number(seed));
 const lines = await loadScannedLines(corpus, cache);
 const heldOut = lines.filter(isHeldOut);
-// Fraktur has few faces to render in, so its scans count double.
-const training = lines
-  .filter((line) => !isHeldOut(line))
-  .flatMap((line) => (line.name.includes("fraktur") ? [line, line] : [line]));
+const training = balance(lines.filter((line) => !isHeldOut(line)));
 const prose = new Prose(corpus);
 const faces = new FaceLibrary();
 console.error(`${lines.length} scanned lines, ${faces.files.length} faces`);

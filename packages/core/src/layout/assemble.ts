@@ -202,6 +202,8 @@ class Assembler {
     for (const i of this.centres.found.subarray(0, found)) {
       if (!this.isFree(i) || !isWithin(i)) continue;
       const members = this.groupOf[i]?.members ?? [];
+      // A headline's band may hold whole lines of small type.
+      if (members.length > 5 && bottom[i] - top[i] < 0.45 * xHeight) continue;
       if (members.filter(isWithin).length >= 0.7 * members.length) this.take(line, i, false);
     }
   }

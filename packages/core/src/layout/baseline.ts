@@ -5,7 +5,9 @@ import type { Point } from "../result.ts";
 /** Letters for each knot of a baseline: enough to outvote descenders, few enough to follow a curve into the binding. */
 const WINDOW = 13;
 /** Capitals and figures against small letters, in most text faces. */
-const CAPITAL_HEIGHT = 1.42;
+export const CAPITAL_HEIGHT = 1.42;
+/** More letters than this, all of one height, are capitals. */
+const LONGEST_WITHOUT_ASCENDER = 9;
 
 /** The y of a polyline at x. Its end segments run on. */
 export function heightAt(points: Point[], x: number): number {
@@ -76,5 +78,6 @@ export function fitXHeight({ x, top }: Regions, members: number[], baseline: Poi
     );
   }
   const common = median(heights);
-  return Math.abs(Math.log(common / usual)) < 0.15 ? common : common / CAPITAL_HEIGHT;
+  const mayBeSmall = members.length < LONGEST_WITHOUT_ASCENDER && Math.abs(Math.log(common / usual)) < 0.15;
+  return mayBeSmall ? common : common / CAPITAL_HEIGHT;
 }

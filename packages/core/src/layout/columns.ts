@@ -1,5 +1,6 @@
 import { median, quantile } from "../numeric/statistics.ts";
-import { overlap, type Rect } from "../regions/boxes.ts";
+import { overlap } from "../regions/boxes.ts";
+import type { Divider } from "./dividers.ts";
 import { type Gutter, gutterX } from "./gutters.ts";
 
 /** A line that was read, in working pixels. */
@@ -18,8 +19,7 @@ export interface Frame {
   skew: number;
   xHeight: number;
   gutters: Gutter[];
-  /** Horizontal rules. */
-  rules: Rect[];
+  rules: Divider[];
 }
 
 interface Split<T> {
@@ -75,8 +75,8 @@ function* splitsAt<T extends Placed>(lines: T[], gutter: Gutter, { skew, xHeight
   };
   const isLeft = (line: T): boolean => line.left + line.right < 2 * gutterX(gutter, line.y, skew);
   const breaks = rules
-    .filter(({ left, right, top }) => crosses(left, right, top, 2 * POKE))
-    .map(({ left, right, top, bottom }) => (top + bottom - skew * (left + right)) / 2);
+    .filter(({ left, right, level }) => crosses(left, right, level + (skew * (left + right)) / 2, 2 * POKE))
+    .map((rule) => rule.level);
   for (let start = 0, end = 0; start < lines.length; start = Math.max(end, start + 1)) {
     const limit = Math.min(...breaks.filter((level) => level > lines[start].level));
     end = start;

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 export const MODEL_VERSION = 1;
 export const MANIFEST = "model.json";
+/** The names that a model's files may have. */
+const PART = /^[\w-]+\.(json|onnx|bin|ngram|words)$/;
 
 /** A model folder that is missing, damaged or too new. */
 export class ModelError extends Error {
@@ -54,6 +56,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
   if (version !== MODEL_VERSION || !Array.isArray(languages) || !languages.every((code) => /^[\w-]+$/.test(code)))
     throw damaged;
   if (!requiredFiles(languages).every((name) => typeof files?.[name] === "string")) throw damaged;
+  if (!Object.keys(files).every((name) => PART.test(name))) throw damaged;
   return manifest;
 }
 
@@ -61,7 +64,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
 export async function readModelFiles(folder: string): Promise<{ manifest: Manifest; files: Map<string, Buffer> }> {
   const manifest = await readManifest(folder);
   const files = new Map<string, Buffer>();
-  for (const name of requiredFiles(manifest.languages)) {
+  for (const name of Object.keys(manifest.files).sort()) {
     const bytes = await readPart(folder, name);
     if (sha256(bytes) !== manifest.files[name])
       throw new ModelError(`The model in ${folder} is damaged: ${name} does not match its checksum`);
@@ -83,6 +86,8 @@ export async function modelLanguages(folder: string): Promise<string[]> {
 /** Writes the manifest that makes a folder of trained parts a model. */
 export async function sealModel(folder: string, languages: string[]): Promise<void> {
   const manifest: Manifest = { version: MODEL_VERSION, languages, files: {} };
-  for (const name of requiredFiles(languages)) manifest.files[name] = sha256(await readPart(folder, name));
+  const present = (await readdir(folder)).filter((name) => PART.test(name) && name !== MANIFEST);
+  for (const name of new Set([...requiredFiles(languages), ...present].sort()))
+    manifest.files[name] = sha256(await readPart(folder, name));
   await writeFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
 }

@@ -5,7 +5,7 @@ import type { Language } from "../recognise/language.ts";
 import { type Network, openNetwork } from "../recognise/network.ts";
 import { Ngram } from "../recognise/ngram.ts";
 import type { CharacterFilter } from "../regions/character-filter.ts";
-import { readModelFiles } from "./folder.ts";
+import { ModelError, readModelFiles } from "./folder.ts";
 
 /** What finds lines on pages. */
 export interface LineFinder extends EnergyModel {
@@ -18,12 +18,18 @@ export interface Models {
   network: Network;
   languages: Language[];
   calibration: Calibration;
+  /** The bytes of one of the model's files, for parts that only some settings use. @throws ModelError */
+  part: (name: string) => Buffer;
 }
 
 /** @throws ModelError */
 export async function loadModels(folder: string): Promise<Models> {
   const { manifest, files } = await readModelFiles(folder);
-  const bytes = (name: string): Buffer => files.get(name) as Buffer;
+  const bytes = (name: string): Buffer => {
+    const part = files.get(name);
+    if (!part) throw new ModelError(`The model in ${folder} has no ${name}, which these settings need`);
+    return part;
+  };
   const json = <T>(name: string): T => JSON.parse(bytes(name).toString());
   const alphabet = json<string>("alphabet.json");
   const layer = bytes("output-layer.bin");
@@ -41,5 +47,6 @@ export async function loadModels(folder: string): Promise<Models> {
       dictionary: new Dictionary(bytes(`${code}.words`)),
     })),
     calibration: json("calibration.json"),
+    part: bytes,
   };
 }

@@ -1,6 +1,7 @@
 import { heightAt } from "../layout/baseline.ts";
 import { paragraphsOf } from "../layout/blocks.ts";
 import { type Placed, splitIntoAreas } from "../layout/columns.ts";
+import { joinDividers } from "../layout/dividers.ts";
 import type { PageGroups } from "../layout/group-regions.ts";
 import type { ReadLine } from "./verify.ts";
 
@@ -12,5 +13,10 @@ export function arrange(lines: ReadLine[], { skew, xHeight, gutters, rules }: Pa
     const y = heightAt(baseline, x) - size / 2;
     return { ...line, left, right, y, level: y - skew * x, xHeight: size, text: line.reading.text };
   });
-  return splitIntoAreas(placed, { skew, xHeight, gutters, rules: rules.horizontal }).flatMap(paragraphsOf);
+  return splitIntoAreas(placed, {
+    skew,
+    xHeight,
+    gutters,
+    rules: joinDividers(rules.horizontal, skew, xHeight),
+  }).flatMap(paragraphsOf);
 }

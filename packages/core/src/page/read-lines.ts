@@ -2,6 +2,7 @@ import type { Models } from "../models/load.ts";
 import { chooseLanguage, type Language } from "../recognise/language.ts";
 import type { Look } from "../recognise/line-reader.ts";
 import type { Oriented } from "./orient.ts";
+import { lookAgain } from "./second-look.ts";
 import type { ReadLine } from "./verify.ts";
 
 /** The language is chosen from the longest lines, up to about this many characters. */
@@ -29,6 +30,8 @@ export async function readLines(
   }
   reader.useLanguage(language);
   const lines: ReadLine[] = [];
-  for (const [i, candidate] of candidates.entries()) lines.push({ candidate, reading: reader.read(await lookAt(i)) });
+  for (const [i, candidate] of candidates.entries()) {
+    lines.push({ candidate, reading: await lookAgain(reader.read(await lookAt(i)), reader) });
+  }
   return { lines, language };
 }

@@ -5,6 +5,7 @@ import { shrink } from "../image/shrink.ts";
 import { addRegion, emptyRegions, type Regions } from "./boxes.ts";
 import { type Candidates, findCandidates } from "./candidates.ts";
 import { type CharacterFilter, characterScore } from "./character-filter.ts";
+import { mendBrokenLetters, type Piece } from "./mend.ts";
 import type { Rules } from "./rules.ts";
 
 /** A page's ink, in working pixels. */
@@ -54,13 +55,16 @@ export function candidatesAtWorkingScale(
 
 export function findRegions(image: GreyImage, expected: number | undefined, filter: CharacterFilter): PageRegions {
   const { scale, paper, rules, regions, meter, xHeight = WORKING_X_HEIGHT } = candidatesAtWorkingScale(image, expected);
-  const [letters, marks] = [emptyRegions(regions.length), emptyRegions(regions.length)];
-  for (const region of regions) {
-    const tallEnough = region.bottom - region.top >= LOWEST_LETTER * xHeight;
+  const pieces = regions.map((region): Piece => {
+    const { left, top, right, bottom, area } = region;
+    const tallEnough = bottom - top >= LOWEST_LETTER * xHeight;
     if (tallEnough) meter.measure(region.node, region);
-    if (tallEnough && characterScore(filter.units, meter.features) > filter.threshold)
-      addRegion(letters, region, meter.x, meter.y);
-    else addRegion(marks, region);
-  }
+    const isLetter = tallEnough && characterScore(filter.units, meter.features) > filter.threshold;
+    const [x, y] = tallEnough ? [meter.x, meter.y] : [(left + right) / 2, (top + bottom) / 2];
+    return { left, top, right, bottom, x, y, area, isLetter };
+  });
+  const [letters, marks] = [emptyRegions(pieces.length), emptyRegions(pieces.length)];
+  for (const piece of mendBrokenLetters(pieces, xHeight))
+    addRegion(piece.isLetter ? letters : marks, piece, piece.x, piece.y);
   return { scale, width: image.width / scale, height: image.height / scale, xHeight, paper, rules, letters, marks };
 }

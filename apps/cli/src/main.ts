@@ -1,12 +1,20 @@
 import { isSourceFault, messageOf, ServiceError, UsageError } from "@galley/jobs/errors";
 import { Command, CommanderError } from "commander";
+import { registerControls } from "./commands/control.ts";
 import { registerExport } from "./commands/export.ts";
 import { registerOcr } from "./commands/ocr.ts";
+import { registerStatus } from "./commands/status.ts";
+import { registerSubmit } from "./commands/submit.ts";
+import { registerWorker } from "./commands/worker.ts";
 import { version } from "./installation.ts";
 import { EXIT, warn } from "./terminal.ts";
 
 const program = new Command("galley").description("OCR for archives").version(version).exitOverride();
 registerOcr(program);
+registerSubmit(program);
+registerWorker(program);
+registerStatus(program);
+registerControls(program);
 registerExport(program);
 
 // A reader such as `head` may close the pipe early.

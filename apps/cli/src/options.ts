@@ -2,6 +2,7 @@
 
 import type { OutputOptions } from "@galley/formats/write/options";
 import { ALTO_VERSIONS, conventions, FORMATS, type Format, PROFILES, UNITS } from "@galley/formats/write/options";
+import { TRIES } from "@galley/jobs/backoff";
 import { UsageError } from "@galley/jobs/errors";
 import type { Delivery, Plan } from "@galley/jobs/plan";
 import type { Selection } from "@galley/jobs/sources/list";
@@ -94,6 +95,7 @@ export interface EngineFlags extends ModelFlags {
   pageSeconds: number;
   pageMemory: number;
   stallSeconds: number;
+  tries: number;
 }
 
 export function withEngineOptions(command: Command): Command {
@@ -101,10 +103,21 @@ export function withEngineOptions(command: Command): Command {
     .option("-w, --workers <n>", "engine processes (default: the cores that Galley may use)", wholeNumber(1, 1024))
     .option("--page-seconds <n>", "the time limit for one page", positive, 600)
     .option("--page-memory <MB>", "the memory limit for one engine", wholeNumber(128, 2 ** 20), 4096)
+    .option("--tries <n>", "how often to try a source that storage fails to deliver", wholeNumber(1, 1e6), TRIES)
     .option(
       "--stall-seconds <n>",
       "how long S3 may be silent before a request is tried again",
       positive,
       STALL_SECONDS,
     );
+}
+
+export interface FollowFlags {
+  wait?: boolean;
+  json?: boolean;
+}
+
+export function withFollowOptions(command: Command, canWait = true): Command {
+  if (canWait) command.option("--wait", "stay until the batch ends, with a progress bar");
+  return command.option("--json", "print the batch's status as JSON");
 }

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { modelDigest, modelLanguages } from "@galley/core/models/folder";
+import { modelDigest, modelLanguages, readManifest } from "@galley/core/models/folder";
 import { usableCores } from "@galley/jobs/engine/cores";
 import { EnginePool } from "@galley/jobs/engine/pool";
 import { messageOf, UsageError } from "@galley/jobs/errors";
@@ -29,12 +29,14 @@ export async function identityOf(flags: ModelFlags & { lang?: string }): Promise
 
 /** No engine starts before it is needed. The caller must close the pool. */
 export async function openWorkshop(flags: EngineFlags & { lang?: string }): Promise<Workshop> {
+  const identity = await identityOf(flags);
+  const path = modelFolder(flags);
   const store = openStore(flags.stallSeconds);
   const pool = new EnginePool(flags.workers ?? usableCores(), {
     entry: ENGINE_ENTRY,
-    models: modelFolder(flags),
+    models: { path, files: (await readManifest(path)).files },
     pageSeconds: flags.pageSeconds,
     pageMegabytes: flags.pageMemory,
   });
-  return { store, pool, downloads: new Downloads(store), identity: await identityOf(flags) };
+  return { store, pool, downloads: new Downloads(store), identity };
 }

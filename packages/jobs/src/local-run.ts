@@ -1,42 +1,43 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import pMap from "p-map";
-import { backoffMs } from "./backoff.ts";
-import { type Failure, ServiceError } from "./errors.ts";
+import { isPassing, patiently } from "./backoff.ts";
+import type { Failure } from "./errors.ts";
 import type { Plan } from "./plan.ts";
 import { processSource } from "./results/process-source.ts";
 import type { Workshop } from "./results/read-pages.ts";
-import { count, emptyTally, type Outcome, type Source, type SourceEntry, type Tally } from "./sources/entry.ts";
+import {
+  count,
+  emptyTally,
+  type Outcome,
+  type Source,
+  type SourceEntry,
+  type Tally,
+  unavailable,
+} from "./sources/entry.ts";
 import { listSources, type Selection } from "./sources/list.ts";
-import { checkBuckets, prepareOutput } from "./store/preflight.ts";
+import { checkBuckets, isWorking, prepareOutput } from "./store/health.ts";
 
-/** With their waits, these tries span about five minutes. */
-const TRIES = 18;
-
-export interface Watcher {
+export interface LocalRun {
+  plan: Plan;
+  selection: Selection;
+  /** How often to try a source that storage fails to deliver. */
+  tries: number;
   progress(tally: Tally, pagesRead: number): void;
   failed(uri: string, error: Failure): void;
-  waiting(reason: string): void;
+  say(news: string): void;
 }
 
-async function patiently(workshop: Workshop, plan: Plan, source: Source, watcher: Watcher): Promise<Outcome> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await processSource(workshop, plan, source);
-    } catch (error) {
-      if (!(error instanceof ServiceError && error.passing)) throw error;
-      if (tries === TRIES) {
-        // If the store answers, this source alone is out of reach. If not, the run ends.
-        await workshop.store.check(plan.out);
-        return { status: "failed", pages: 0, error: { code: "unavailable", message: error.message } };
-      }
-      if (tries === 1) watcher.waiting(error.message);
-      await sleep(backoffMs(tries));
-    }
+async function readSource(workshop: Workshop, { plan, tries, say }: LocalRun, source: Source): Promise<Outcome> {
+  try {
+    return await patiently(() => processSource(workshop, plan, source), say, tries);
+  } catch (error) {
+    if (isPassing(error) && (await isWorking(workshop.store, plan.out))) return unavailable(error);
+    throw error;
   }
 }
 
 /** Reads a selection on this machine. It lists everything first, so that a collision is refused before any work. */
-export async function readLocally(given: Workshop, plan: Plan, selection: Selection, watcher: Watcher): Promise<Tally> {
+export async function readLocally(given: Workshop, run: LocalRun): Promise<Tally> {
+  const { plan, selection } = run;
   const { store, pool } = given;
   await checkBuckets(store, [...selection.inputs, plan.out]);
   const tally = emptyTally();
@@ -48,16 +49,16 @@ export async function readLocally(given: Workshop, plan: Plan, selection: Select
   await prepareOutput(plan.out);
 
   let pagesRead = 0;
-  const report = (): void => watcher.progress({ ...tally, total: sources.length }, pagesRead);
+  const report = (): void => run.progress({ ...tally, total: sources.length }, pagesRead);
   const onPage = (): void => {
     pagesRead++;
     report();
   };
   const workshop = { ...given, onPage };
   const read = async (source: SourceEntry): Promise<void> => {
-    const outcome = source.status === "pending" ? await patiently(workshop, plan, source, watcher) : source;
+    const outcome = source.status === "pending" ? await readSource(workshop, run, source) : source;
     count(tally, outcome);
-    if (outcome.status === "failed") watcher.failed(source.uri, outcome.error);
+    if (outcome.status === "failed") run.failed(source.uri, outcome.error);
     report();
   };
   report();

@@ -16,9 +16,12 @@ async function ocr(inputs: string[], flags: PlanFlags & EngineFlags & { json?: b
   const workshop = await openWorkshop(flags);
   const progress = await startProgress();
   const failures: object[] = [];
-  const tally = await readLocally(workshop, plan, selection, {
+  const tally = await readLocally(workshop, {
+    plan,
+    selection,
+    tries: flags.tries,
     progress: ({ done, failed, total }, pages) => progress.update(done + failed, total, counted(pages, "page")),
-    waiting: (reason) => progress.say(`${reason}; trying again`),
+    say: progress.say,
     failed(uri, error) {
       failures.push({ uri, ...error });
       progress.say(`failed: ${uri}: ${error.message}`);

@@ -1,12 +1,11 @@
 import { ServiceError, SourceFailure } from "../errors.ts";
 import { Child, type Ending } from "./child.ts";
-import type { Input, Reply, Request, Task, Value } from "./protocol.ts";
+import type { Input, ModelFolder, Reply, Request, Task, Value } from "./protocol.ts";
 
 export interface EngineOptions {
   /** The script that an engine process runs. */
   entry: string;
-  /** The model folder. */
-  models: string;
+  models: ModelFolder;
   pageSeconds: number;
   pageMegabytes: number;
 }

@@ -1,5 +1,7 @@
 /** The engine process: the only place where pixels are decoded and read. */
 import { hash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import { readManifest } from "@galley/core/models/folder";
 import { loadModels } from "@galley/core/models/load";
 import { readPage } from "@galley/core/read-page";
 import { type Document, openDocument } from "@galley/formats/decode/document";
@@ -30,8 +32,12 @@ async function opened(file: SourceFile): Promise<NonNullable<typeof current>> {
 }
 
 serve({
-  async load(folder) {
-    models = await loadModels(folder);
+  async load({ path, files }) {
+    models = await loadModels(path);
+    // Results would otherwise name one model and come from another.
+    if (!isDeepStrictEqual((await readManifest(path)).files, files)) {
+      throw new Error(`the model in ${path} has changed since Galley started: start it again`);
+    }
   },
 
   async open(file) {

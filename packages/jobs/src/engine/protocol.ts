@@ -10,6 +10,12 @@ export interface SourceFile {
   revision: string;
 }
 
+export interface ModelFolder {
+  path: string;
+  /** The checksums that its manifest gave when the run began. */
+  files: Record<string, string>;
+}
+
 export interface Opened {
   sha256: string;
   pageCount: number;
@@ -32,7 +38,7 @@ export interface FormatOrder {
 
 /** What an engine process can be asked to do, one thing at a time. */
 export interface Tasks {
-  load(models: string): Promise<void>;
+  load(models: ModelFolder): Promise<void>;
   open(file: SourceFile): Promise<Opened>;
   read(order: PageOrder): Promise<{ page: ReadPage; overlay?: Uint8Array }>;
   write(order: FormatOrder): Promise<Output[]>;

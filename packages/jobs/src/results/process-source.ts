@@ -157,7 +157,12 @@ function fileOf({ path, revision }: LocalCopy): OpenSource["file"] {
  * @throws ServiceError only: every fault of the source itself is its outcome.
  */
 export function processSource(workshop: Workshop, plan: Plan, source: Source): Promise<Outcome>;
-export function processSource(workshop: Workshop, plan: Plan, source: Source, canShare: true): Promise<Outcome | Share>;
+export function processSource(
+  workshop: Workshop,
+  plan: Plan,
+  source: Source,
+  canShare: boolean,
+): Promise<Outcome | Share>;
 export async function processSource(
   workshop: Workshop,
   plan: Plan,

@@ -38,3 +38,8 @@ export function count(tally: Tally, entry: Entry | Outcome): void {
   tally.pages += entry.pages;
   if (entry.status === "done" && entry.reused) tally.reused++;
 }
+
+/** The end of a source that storage failed to deliver each time, though it was otherwise working. */
+export function unavailable({ message }: Error): Outcome {
+  return { status: "failed", pages: 0, error: { code: "unavailable", message } };
+}

@@ -8,12 +8,14 @@ import {
   GetObjectCommand,
   HeadObjectCommand,
   ListObjectsV2Command,
+  type ListObjectsV2Output,
   PutObjectCommand,
   S3Client,
 } from "@aws-sdk/client-s3";
 import { checkBytes } from "@galley/formats/decode/limits";
 import pRetry from "p-retry";
-import { isSourceFault, ServiceError } from "../errors.ts";
+import { isPassing, TRIES } from "../backoff.ts";
+import { isSourceFault } from "../errors.ts";
 import { asFolder, splitS3 } from "./location.ts";
 import { type Access, classifyS3, isMissing } from "./s3-errors.ts";
 import { spoolPath } from "./spool.ts";
@@ -85,8 +87,8 @@ export function s3Store(stallSeconds: number): Store {
         clearTimeout(timer);
       }
     };
-    const shouldRetry = ({ error }: { error: Error }): boolean => error instanceof ServiceError && error.passing;
-    return pRetry(once, { retries, minTimeout: 100, randomize: true, shouldRetry });
+    const waits = { minTimeout: 100, maxTimeout: 30_000, randomize: true };
+    return pRetry(once, { retries, ...waits, shouldRetry: ({ error }) => isPassing(error) });
   }
 
   function get<T>(
@@ -155,9 +157,10 @@ export function s3Store(stallSeconds: number): Store {
     async *list(folder) {
       let ContinuationToken: string | undefined;
       do {
-        const send = ({ Bucket, Key, options }: Attempt) =>
+        const send = ({ Bucket, Key, options }: Attempt): Promise<ListObjectsV2Output> =>
           client.send(new ListObjectsV2Command({ Bucket, Prefix: Key, ContinuationToken }), options);
-        const page = await request("list", asFolder(folder), send, { retries: 4 });
+        // A listing that is under way is worth waiting for.
+        const page = await request("list", asFolder(folder), send, ContinuationToken ? { retries: TRIES } : {});
         for (const { Key = "", Size, ETag } of page?.Contents ?? []) {
           // Consoles make an empty object to stand for a folder.
           if (Size || !Key.endsWith("/"))

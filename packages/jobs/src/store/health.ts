@@ -1,7 +1,8 @@
 import { constants } from "node:fs";
 import { access, mkdir } from "node:fs/promises";
 import { messageOf, UsageError } from "../errors.ts";
-import { isS3, splitS3 } from "./location.ts";
+import { STATE_FOLDER } from "../plan.ts";
+import { inFolder, isS3, splitS3 } from "./location.ts";
 import type { Store } from "./store.ts";
 
 /** Finds an unreachable server, wrong credentials or a missing bucket within seconds, before any work. */
@@ -17,5 +18,16 @@ export async function prepareOutput(out: string): Promise<void> {
     await access(out, constants.W_OK);
   } catch (error) {
     throw new UsageError(`cannot use ${out} as the output folder: ${messageOf(error)}`);
+  }
+}
+
+/** Tells an outage, for which no source is to blame, from one object that is out of reach. */
+export async function isWorking(store: Store, out: string): Promise<boolean> {
+  const probe = inFolder(out, `${STATE_FOLDER}/probe`);
+  try {
+    await store.write(probe, "Galley writes this file to see whether storage is working.\n", "text/plain");
+    return Boolean(await store.read(probe));
+  } catch {
+    return false;
   }
 }

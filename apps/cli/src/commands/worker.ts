@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import { type EngineFlags, positive, wholeNumber, withEngineOptions, withModelOption } from "../options.ts";
+import { openWorkshop } from "../workshop.ts";
+
+interface WorkerFlags extends EngineFlags {
+  host: string;
+  port?: number;
+  drainSeconds: number;
+  leaseSeconds: number;
+}
+
+async function worker(flags: WorkerFlags): Promise<void> {
+  const stop = new AbortController();
+  for (const signal of ["SIGTERM", "SIGINT"]) {
+    // A second signal means now. The queue hands the jobs on when their lease ends.
+    process.on(signal, () => (stop.signal.aborted ? process.exit(0) : stop.abort()));
+  }
+  const [{ connectRedis }, { runWorker }, { pino }] = await Promise.all([
+    import("@galley/jobs/batch/redis"),
+    import("@galley/worker/worker"),
+    import("pino"),
+  ]);
+  const workshop = await openWorkshop(flags);
+  const redis = await connectRedis(process.env.REDIS_URL, true);
+  const log = pino({ timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } });
+  await runWorker(workshop, redis, log, { ...flags, stopping: stop.signal });
+  process.exit(0);
+}
+
+export function registerWorker(program: Command): void {
+  const command = program.command("worker").description("read the sources of submitted batches until stopped");
+  withEngineOptions(withModelOption(command))
+    .option("--port <n>", "serve /healthz, /readyz and /metrics on this port", wholeNumber(0, 65535))
+    .option("--host <address>", "the address to serve them on", "127.0.0.1")
+    .option("--drain-seconds <n>", "how long work in hand may go on after SIGTERM", positive, 25)
+    .option(
+      "--lease-seconds <n>",
+      "how long a dead worker's jobs wait before others take them",
+      wholeNumber(1, 3600),
+      30,
+    )
+    .action(worker);
+}

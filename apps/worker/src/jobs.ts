@@ -1,0 +1,162 @@
+import { backoffMs, isPassing } from "@galley/jobs/backoff";
+import type { Fleet } from "@galley/jobs/batch/fleet";
+import { type FeedJob, type JobData, jobPriority, type PagesJob, type SourceJob } from "@galley/jobs/batch/queue";
+import type { ListedSubmission } from "@galley/jobs/batch/submission";
+import { isSourceFault, messageOf, ServiceError } from "@galley/jobs/errors";
+import { processShare, processSource, type Share } from "@galley/jobs/results/process-source";
+import { LONG_DOCUMENT, type Workshop } from "@galley/jobs/results/read-pages";
+import { type Outcome, unavailable } from "@galley/jobs/sources/entry";
+import { isWorking } from "@galley/jobs/store/health";
+import { Semaphore } from "async-mutex";
+import { DelayedError, type Job, WaitingChildrenError } from "bullmq";
+import type { Logger } from "pino";
+import { feed, ROUND_MS } from "./feeder.ts";
+import type { Keeper } from "./keeper.ts";
+import type { Metrics } from "./metrics.ts";
+
+/** A job that has lost this many workers is started alone, so that if it is the killer it takes no other along. */
+const SUSPECT_STALLS = 2;
+const TRIALS = 5;
+/** Each worker that takes part downloads the whole document, so the parts are few. */
+const MOST_PARTS = 32;
+/** After this many attempts to share a document out, its own job reads what is left. */
+const ROUNDS = 3;
+
+export interface Crew {
+  fleet: Fleet;
+  workshop: Workshop;
+  keeper: Keeper;
+  metrics: Metrics;
+  log: Logger;
+  tries: number;
+}
+
+type ReadingJob = Job<SourceJob | PagesJob>;
+
+async function putBack(job: Job<JobData>, change: Partial<JobData>, delayMs: number): Promise<never> {
+  await job.updateData({ ...job.data, ...change } as JobData);
+  await job.moveToDelayed(Date.now() + delayMs, job.token);
+  throw new DelayedError();
+}
+
+/** Does what each kind of job asks. A job ends only with an outcome in the ledger, or when nobody wants it. */
+export class Jobs {
+  private readonly seats: Semaphore;
+
+  constructor(private readonly crew: Crew) {
+    this.seats = new Semaphore(crew.workshop.pool.appetite);
+  }
+
+  async process(job: Job<JobData>): Promise<void> {
+    const { data } = job;
+    const log = this.crew.log.child({ batch: data.batch, source: data.kind === "feed" ? undefined : data.source.uri });
+    try {
+      if (data.kind === "feed") await this.feed(job, data, log);
+      else await this.admit(job as ReadingJob, log);
+    } catch (error) {
+      if (error instanceof DelayedError || error instanceof WaitingChildrenError) throw error;
+      await this.setback(job, error, log);
+    }
+  }
+
+  private async feed(job: Job<JobData>, data: FeedJob, log: Logger): Promise<void> {
+    this.crew.keeper.watch(data.batch, data.out);
+    const { next, ended } = await feed(this.crew.fleet, data);
+    if (next) await putBack(job, { last: next, waits: 0 }, ROUND_MS);
+    if (!ended) return;
+    const { state, total, done, failed, pending, skipped } = ended;
+    log.info({ state, total, done, failed, pending, skipped }, "batch ended");
+  }
+
+  private async admit(job: ReadingJob, log: Logger): Promise<void> {
+    const { fleet, keeper, workshop } = this.crew;
+    const submission = (await fleet.ledger.wanted(job.data)) && (await keeper.submission(job.data));
+    if (!submission) return;
+    if (submission.models !== workshop.identity.models) {
+      const models = `it needs the models ${submission.models}, and a worker has ${workshop.identity.models}`;
+      throw new ServiceError(`${models}: start workers with the --model that it was submitted with`, false);
+    }
+    if (job.stalledCounter < SUSPECT_STALLS) return this.seats.runExclusive(() => this.read(job, submission, log));
+
+    const alone = async (): Promise<void> => {
+      const { trials = 0 } = job.data;
+      if (trials >= TRIALS) {
+        const message = `${trials} workers died while reading it alone`;
+        return this.settle(job.data, { status: "failed", pages: 0, error: { code: "worker-lost", message } }, log);
+      }
+      await job.updateData({ ...job.data, trials: trials + 1 });
+      // The trial counts only if this worker does not live to take it back.
+      await this.read(job, submission, log).catch(async (error) => {
+        await job.updateData({ ...job.data, trials });
+        throw error;
+      });
+    };
+    await this.seats.runExclusive(alone, workshop.pool.appetite);
+  }
+
+  private async read(job: ReadingJob, { plan, priority }: ListedSubmission, log: Logger): Promise<void> {
+    const { workshop } = this.crew;
+    const { data } = job;
+    if (data.kind === "pages") {
+      await processShare(workshop, plan, data);
+      log.info({ from: data.numbers[0], to: data.numbers.at(-1) }, "pages read");
+      return;
+    }
+    const { rounds = 0 } = data;
+    if (rounds) await this.awaitParts(job);
+    const started = performance.now();
+    const outcome = await processSource(workshop, plan, data.source, rounds < ROUNDS);
+    if (outcome.status !== "shared") {
+      return this.settle(data, outcome, log.child({ ms: Math.round(performance.now() - started) }));
+    }
+    log.info({ pages: outcome.numbers.length }, "pages shared out");
+    await this.shareOut(job, outcome, rounds + 1, jobPriority(priority, true));
+    await this.awaitParts(job);
+    await putBack(job as Job<JobData>, {}, 0);
+  }
+
+  private async shareOut(job: ReadingJob, share: Share, round: number, priority: number): Promise<void> {
+    const { batch, run, chunk, index } = job.data;
+    const { source, formats, numbers } = share;
+    const size = Math.max(LONG_DOCUMENT / 2, Math.ceil(numbers.length / MOST_PARTS));
+    const parts = Array.from({ length: Math.ceil(numbers.length / size) }, (_, i): PagesJob => {
+      const part = numbers.slice(i * size, (i + 1) * size);
+      return { kind: "pages", batch, run, chunk, index, source, formats, numbers: part };
+    });
+    // With the revision, this worker knows its kept copy when the job comes back.
+    await job.updateData({ ...job.data, source, rounds: round } as SourceJob);
+    await job.changePriority({ priority });
+    const parent = { id: job.id as string, queue: job.queueQualifiedName };
+    await this.crew.fleet.queue.add(parts, { priority, parent, removeDependencyOnFailure: true }, round);
+  }
+
+  /** Sets the job aside while any of its parts is unfinished. BullMQ queues it again after the last. */
+  private async awaitParts(job: ReadingJob): Promise<void> {
+    if (await job.moveToWaitingChildren(job.token as string)) throw new WaitingChildrenError();
+  }
+
+  /** A part just ends: the document's own job finds the pages missing and answers for them. */
+  private async settle(data: SourceJob | PagesJob, outcome: Outcome, log: Logger): Promise<void> {
+    if (data.kind === "pages" || !(await this.crew.fleet.ledger.settle(data, data.source.uri, outcome))) return;
+    this.crew.metrics.source(outcome);
+    if (outcome.status === "done") log.info({ pages: outcome.pages, reused: Boolean(outcome.reused) }, "source done");
+    else log.warn({ pages: outcome.pages, code: outcome.error.code, error: outcome.error.message }, "source failed");
+  }
+
+  /** A try counts against a source only when storage is otherwise working, so no outage can fail it. */
+  private async setback(job: Job<JobData>, error: unknown, log: Logger): Promise<void> {
+    const { fleet, keeper, workshop, metrics } = this.crew;
+    const { data } = job;
+    if (data.kind === "pages" && isSourceFault(error)) return;
+    if (workshop.stopping?.aborted) return putBack(job, {}, 0);
+    const submission = data.kind !== "feed" && isPassing(error) ? await keeper.submission(data) : undefined;
+    const itsOwn = submission && (await isWorking(fleet.store, submission.plan.out));
+    const [waits, tries] = [(data.waits ?? 0) + 1, (data.tries ?? 0) + (itsOwn ? 1 : 0)];
+    if (data.kind !== "feed" && tries >= this.crew.tries) return this.settle(data, unavailable(error as Error), log);
+    const delayMs = backoffMs(waits);
+    metrics.retry();
+    log.warn({ error: messageOf(error), delayMs }, "will try again");
+    if (!itsOwn) await fleet.ledger.note(data, "problem", messageOf(error));
+    await putBack(job, { waits, tries }, delayMs);
+  }
+}

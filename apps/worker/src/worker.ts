@@ -1,0 +1,106 @@
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { joinFleet } from "@galley/jobs/batch/fleet";
+import { type JobData, QUEUE } from "@galley/jobs/batch/queue";
+import { type Connection, PREFIX } from "@galley/jobs/batch/redis";
+import { messageOf } from "@galley/jobs/errors";
+import type { Workshop } from "@galley/jobs/results/read-pages";
+import { Worker } from "bullmq";
+import type { Logger } from "pino";
+import { serveProbes } from "./http.ts";
+import { Jobs } from "./jobs.ts";
+import { Keeper } from "./keeper.ts";
+import { Metrics } from "./metrics.ts";
+
+const TEND_MS = 3000;
+const PROBE_MS = 2000;
+/** After the drain's deadline, the time for handing unfinished jobs back. */
+const HAND_BACK_MS = 2000;
+
+export interface WorkerOptions {
+  host: string;
+  port?: number;
+  drainSeconds: number;
+  /** How long a silent worker keeps its jobs. */
+  leaseSeconds: number;
+  tries: number;
+  /** Fires when the worker is to stop. */
+  stopping: AbortSignal;
+}
+
+/** Whether the work succeeded in time. */
+async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
+  const settled = work.then(
+    () => true,
+    () => false,
+  );
+  return Promise.race([settled, sleep(ms, false, { ref: false })]);
+}
+
+/** Takes jobs until told to stop, then drains. The caller ends the process, since Redis may be holding a socket. */
+export async function runWorker(
+  given: Workshop,
+  redis: Connection,
+  log: Logger,
+  options: WorkerOptions,
+): Promise<void> {
+  const { stopping, tries } = options;
+  const { pool, store, identity } = given;
+  const fleet = joinFleet(store, redis);
+  const metrics = new Metrics();
+  const keeper = new Keeper(fleet, log);
+  const workshop = { ...given, stopping, onPage: metrics.page.bind(metrics), onStage: metrics.stage.bind(metrics) };
+  const jobs = new Jobs({ fleet, workshop, keeper, metrics, log, tries });
+
+  // A worker whose engine cannot start should say so now, not take jobs.
+  await pool.use((engine) => engine.start());
+  let port: number | undefined;
+  if (options.port !== undefined) {
+    metrics.includeProcess();
+    const server = await serveProbes(options.host, options.port, {
+      async unready() {
+        if (stopping.aborted) return "draining";
+        return redis.status === "ready" && (await within(PROBE_MS, redis.ping()))
+          ? undefined
+          : "Redis is not answering";
+      },
+      async metrics() {
+        metrics.samplePool(pool);
+        if (redis.status === "ready") await within(PROBE_MS, metrics.sampleFleet(fleet));
+        return metrics.registry.metrics();
+      },
+    });
+    port = (server.address() as AddressInfo).port;
+  }
+
+  const worker = new Worker<JobData>(QUEUE, (job) => jobs.process(job), {
+    connection: redis,
+    prefix: PREFIX,
+    concurrency: pool.appetite,
+    lockDuration: options.leaseSeconds * 1000,
+    stalledInterval: (options.leaseSeconds * 1000) / 2,
+    // BullMQ would fail the innocent jobs of a lost worker along with the guilty. Jobs decides instead.
+    maxStalledCount: Number.MAX_SAFE_INTEGER,
+    runRetryDelay: 1000,
+  });
+  worker.on("error", (error) => log.warn({ error: messageOf(error) }, "queue error"));
+  log.info({ engines: pool.size, port, ...identity }, "worker ready");
+
+  const tend = async (): Promise<void> => {
+    await keeper.watchAll().catch((error) => log.warn({ error: messageOf(error) }, "cannot list the batches"));
+    while (!stopping.aborted) {
+      await keeper.tend();
+      await sleep(TEND_MS);
+    }
+  };
+  void tend();
+
+  if (!stopping.aborted) await once(stopping, "abort");
+  log.info({ seconds: options.drainSeconds }, "draining");
+  const closed = worker.close();
+  const drained = await within(options.drainSeconds * 1000, closed);
+  await pool.close();
+  if (!drained) await within(HAND_BACK_MS, closed);
+  log.info({ drained }, "worker stopped");
+}

@@ -1,0 +1,94 @@
+/**
+ * Every change to a batch in Redis, each atomic. KEYS[1] is the batch's hash; `:open` maps each chunk in hand to
+ * the number of outcomes that it waits for; `:chunk:N` holds those that have come. ARGV[1] is always a run id.
+ */
+const PRELUDE = `
+local batch, run = KEYS[1], ARGV[1]
+local open = batch .. ':open'
+local function chunk(n) return batch .. ':chunk:' .. n end
+local function field(name) return redis.call('HGET', batch, name) or '' end
+`;
+
+/** Work for a run that another has replaced changes nothing. */
+const CURRENT_RUN = `${PRELUDE}
+if field('run') ~= run then return false end
+`;
+
+export const SCRIPTS = {
+  /** ARGV[2] describes the listing under way; an empty one withdraws it. */
+  announce: `${PRELUDE}
+if ARGV[2] == '' then
+  if field('listingRun') == run then redis.call('HDEL', batch, 'listingRun', 'listing') end
+elseif run > field('run') and run >= field('listingRun') then
+  redis.call('HSET', batch, 'listingRun', run, 'listing', ARGV[2])
+  redis.call('PERSIST', batch)
+end`,
+
+  /** ARGV[2...] are the fields of a new run. It keeps a pause, and the notice of a still newer listing. */
+  commit: `${PRELUDE}
+if field('run') >= run then return false end
+local paused, listingRun, listing = field('state') == 'paused', field('listingRun'), field('listing')
+for _, n in ipairs(redis.call('HKEYS', open)) do redis.call('DEL', chunk(n)) end
+redis.call('DEL', batch, open)
+redis.call('HSET', batch, 'run', run, 'epoch', 0, 'next', 0, unpack(ARGV, 2))
+if paused and field('state') == 'running' then redis.call('HSET', batch, 'state', 'paused') end
+if listingRun > run then redis.call('HSET', batch, 'listingRun', listingRun, 'listing', listing) end
+return 1`,
+
+  /** ARGV[2] is the new state. The new epoch retires the feeder of the old one. */
+  control: `${CURRENT_RUN}
+if field('state') ~= 'running' and field('state') ~= 'paused' then return false end
+redis.call('HSET', batch, 'state', ARGV[2])
+return redis.call('HINCRBY', batch, 'epoch', 1)`,
+
+  note: `${CURRENT_RUN}
+return redis.call('HSET', batch, unpack(ARGV, 2))`,
+
+  /** ARGV[2] is the chunk, and ARGV[3] the number of its pending sources. */
+  openChunk: `${CURRENT_RUN}
+if field('next') ~= ARGV[2] then return false end
+redis.call('HINCRBY', batch, 'next', 1)
+return redis.call('HSET', open, ARGV[2], ARGV[3])`,
+
+  /** Gives each open chunk and the number of outcomes that it still lacks. */
+  openChunks: `${CURRENT_RUN}
+local chunks, flat = {}, redis.call('HGETALL', open)
+for i = 1, #flat, 2 do
+  table.insert(chunks, { tonumber(flat[i]), flat[i + 1] - redis.call('HLEN', chunk(flat[i])) })
+end
+return chunks`,
+
+  /** Whether the source at index ARGV[3] of chunk ARGV[2] should be read now. */
+  wanted: `${CURRENT_RUN}
+return field('state') == 'running' and redis.call('HEXISTS', open, ARGV[2]) == 1
+  and redis.call('HEXISTS', chunk(ARGV[2]), ARGV[3]) == 0`,
+
+  /** Counts a source once, however often it is delivered. ARGV[4...] are its outcome and how to count it. */
+  settle: `${CURRENT_RUN}
+if redis.call('HEXISTS', open, ARGV[2]) == 0 then return false end
+if redis.call('HSETNX', chunk(ARGV[2]), ARGV[3], ARGV[4]) == 0 then return false end
+local status, pages, reused, code, example = unpack(ARGV, 5)
+redis.call('HINCRBY', batch, status, 1)
+redis.call('HINCRBY', batch, 'pages', pages)
+if reused == '1' then redis.call('HINCRBY', batch, 'reused', 1) end
+if status == 'failed' then
+  redis.call('HINCRBY', batch, 'cause:' .. code, 1)
+  redis.call('HSETNX', batch, 'example:' .. code, example)
+end
+return 1`,
+
+  outcomes: `${CURRENT_RUN}
+return redis.call('HGETALL', chunk(ARGV[2]))`,
+
+  closeChunk: `${CURRENT_RUN}
+redis.call('DEL', chunk(ARGV[2]))
+return redis.call('HDEL', open, ARGV[2])`,
+
+  /** ARGV[2...] are the last state, the time, and the seconds for which Redis remembers the batch. */
+  finish: `${CURRENT_RUN}
+redis.call('HSET', batch, 'state', ARGV[2], 'finished', ARGV[3])
+if field('listingRun') == '' then redis.call('EXPIRE', batch, ARGV[4]) end
+return 1`,
+};
+
+export type Script = keyof typeof SCRIPTS;

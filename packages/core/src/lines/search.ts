@@ -88,8 +88,17 @@ function describe(members: number[], { to, firstOut }: Graph, terms: EnergyTerms
   return { members, direction: terms.fit.direction, energy };
 }
 
-/** The three-pass search of Neumann and Matas for the labelling of least energy. It finds a local minimum. */
-export function searchLines(regions: Regions, graph: Graph, model: EnergyModel, skew: number): SearchResult {
+/**
+ * The three-pass search of Neumann and Matas for the labelling of least energy. It finds a local minimum.
+ * @param passes Fewer than three stop it early, to measure what the rest contribute.
+ */
+export function searchLines(
+  regions: Regions,
+  graph: Graph,
+  model: EnergyModel,
+  skew: number,
+  passes = 3,
+): SearchResult {
   const { edgeCount, from, to } = graph;
   const terms = new EnergyTerms(regions, graph, model, skew);
   const labelling = new Labelling(regions, graph, terms);
@@ -100,12 +109,12 @@ export function searchLines(regions: Regions, graph: Graph, model: EnergyModel, 
 
   // Pass 2 only extends groups: any two lone regions would fit T exactly.
   const byLength = groupBy(edgeCount, KEYS, (edge) => lengthKey(regions, from[edge], to[edge])).items;
-  for (const edge of byLength) {
+  for (const edge of passes > 1 ? byLength : []) {
     if (labelling.isGrouped(from[edge]) || labelling.isGrouped(to[edge])) labelling.tryLink(edge);
   }
   const extend = labelling.energy;
 
-  prune(regions, graph, terms, labelling, byLength);
+  if (passes > 2) prune(regions, graph, terms, labelling, byLength);
 
   const groups: Group[] = [];
   for (let group = 0; group < regions.count; group++) {

@@ -7,7 +7,7 @@ import type { ReadLine } from "./verify.ts";
 
 /** @param lines The pieces of each line of the result. */
 export function traceOf(
-  { letters, graph, search, scale }: PageGroups,
+  { letters, graph, search, scale }: Pick<PageGroups, "letters" | "graph" | "search" | "scale">,
   lines: ReadLine[][],
   geometry: Geometry,
 ): PageTrace {

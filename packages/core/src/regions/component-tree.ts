@@ -1,4 +1,3 @@
-import { LEVELS } from "../image/darkness.ts";
 import type { GreyImage } from "../image/grey.ts";
 import { scratch } from "../numeric/scratch.ts";
 
@@ -31,13 +30,13 @@ const [orderBuffer, labelBuffer, nodeBuffer] = [0, 1, 2].map(() => scratch(Int32
 /** The ink pixels, darkest first and otherwise in raster order. */
 function sortInk(levels: Uint8Array): Int32Array {
   const words = new Int32Array(levels.buffer, levels.byteOffset, levels.length >> 2);
-  const next = new Int32Array(LEVELS + 1);
+  const next = new Int32Array(256);
   // Paper is skipped four pixels at a time. The last row is paper, so the remainder holds no ink.
   for (let word = 0; word < words.length; word++) {
     if (words[word] !== 0) for (let at = 4 * word; at < 4 * word + 4; at++) next[levels[at]]++;
   }
   let total = 0;
-  for (let level = LEVELS; level > 0; level--) {
+  for (let level = 255; level > 0; level--) {
     const count = next[level];
     next[level] = total;
     total += count;
@@ -60,7 +59,7 @@ function rootOf(nodes: Int32Array, node: number): number {
   return at;
 }
 
-/** Builds the tree by union-find over the ink pixels alone. `image` is the output of `darkness`. */
+/** Builds the tree by union-find over the ink pixels alone. Paper is level 0, and so are the outermost pixels. */
 export function buildComponentTree({ data: levels, width }: GreyImage): ComponentTree {
   const order = sortInk(levels);
   const labels = labelBuffer(levels.length);

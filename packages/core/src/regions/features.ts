@@ -39,6 +39,8 @@ export class FeatureMeter {
   readonly features = new Float32Array(FEATURE_COUNT);
   x = 0;
   y = 0;
+  /** The last region, sampled every `step` pixels inside a margin of one: each sample's distance to the outside. */
+  readonly mask = { depth, stride: STRIDE, step: 1 };
 
   constructor(
     private readonly levels: GreyImage,
@@ -47,13 +49,15 @@ export class FeatureMeter {
     private readonly xHeight: number,
   ) {}
 
-  measure(node: number, box: Rect): void {
+  /** @param span The region is the pixels whose owners are `node` to `node + span - 1`. */
+  measure(node: number, box: Rect, span = 1): void {
     const { labels, owner, features } = this;
     const { data: levels, width: stride } = this.levels;
     const [width, height] = [box.right - box.left, box.bottom - box.top];
     const step = Math.ceil(Math.max(height / MOST_HEIGHT, width / MOST_WIDTH));
     const columns = Math.ceil(width / step);
     const rows = Math.ceil(height / step);
+    this.mask.step = step;
 
     // Down the region: its mask, as the distance to the outside above and to the left.
     depth.fill(0, 0, columns + 2);
@@ -66,7 +70,7 @@ export class FeatureMeter {
       for (let x = 0; x < columns; x++, from += step, at++) {
         const level = levels[from];
         shade[at] = level;
-        if (level === 0 || owner[labels[from] >> 3] !== node) {
+        if (level === 0 || (owner[labels[from] >> 3] - node) >>> 0 >= span) {
           depth[at] = 0;
           continue;
         }

@@ -22,7 +22,7 @@ const [variationBuffer, worthBuffer] = [0, 1].map(() => scratch(Float32Array));
 const peakBuffer = scratch(Uint8Array);
 
 /** (|R(g + Δ)| - |R(g - Δ)|) / |R(g)|, at its least over the levels that the node stays unchanged for. */
-function variationOf(nodes: Int32Array, node: number, child: number): number {
+export function variationOf(nodes: Int32Array, node: number, child: number): number {
   const area = nodes[node + AREA];
   const parent = nodes[node + PARENT];
   const lifetime = nodes[node + LEVEL] - (parent < 0 ? 0 : nodes[parent + LEVEL]);

@@ -44,6 +44,8 @@ export interface Reading {
   text: string;
   /** The network's mean chance for the characters. */
   clarity: number;
+  /** That of the strip. */
+  contrast: number;
 }
 
 /** Reads the lines of one image. */
@@ -53,7 +55,7 @@ export class LineReader {
 
   constructor(
     private readonly image: GreyImage,
-    private readonly page: PageRegions,
+    private readonly page: Pick<PageRegions, "scale"> & Partial<Pick<PageRegions, "paper">>,
     private readonly models: Models,
   ) {
     this.model = new LineModel(models.alphabet, undefined, 0);
@@ -72,15 +74,15 @@ export class LineReader {
       right: (right + MARGIN * xHeight) * scale,
       xHeight: xHeight * scale,
       baseline: (x) => heightAt(baseline, x / scale) * scale,
-      paper: (x) => paperAt(paper, x / scale, heightAt(baseline, x / scale) - xHeight / 2),
+      paper: paper && ((x) => paperAt(paper, x / scale, heightAt(baseline, x / scale) - xHeight / 2)),
     };
   }
 
   /** @param upsideDown Reads the line as if the page were turned half round. */
-  async look(path: LinePath, upsideDown = false): Promise<Look> {
+  async look(path: LinePath, upsideDown = false, image = this.image): Promise<Look> {
     // Turned over, the band of small letters must land where it is in an upright strip.
     const baseline = upsideDown ? (x: number): number => path.baseline(x) + path.xHeight / 6 : path.baseline;
-    const strip = cutStrip(this.image, { ...path, baseline }, path.paper?.((path.left + path.right) / 2));
+    const strip = cutStrip(image, { ...path, baseline }, path.paper?.((path.left + path.right) / 2));
     if (upsideDown) strip.data.reverse();
     return { path, strip, frames: await this.models.network(strip) };
   }
@@ -99,6 +101,6 @@ export class LineReader {
       );
       return { ...spelling, confidence, errors: expectedErrors(calibration, word, confidence), box: boxes[i] };
     });
-    return { path, step: strip.step, words, clarity, text: words.map((word) => word.text).join(" ") };
+    return { path, step: strip.step, contrast: strip.contrast, words, clarity, text: words.map((word) => word.text).join(" ") };
   }
 }

@@ -55,13 +55,22 @@ function soil(sheet: Sheet, random: Random): void {
 /** Halftone screens, hatching and blots, as found in pictures and along the edges of scans. */
 export function scribble(sheet: Sheet, random: Random): void {
   const kind = random.integer(0, 3);
-  const pitch = random.between(6, 26);
-  const count = kind === 0 ? (sheet.width * HEIGHT) / pitch ** 2 : (random.between(0.3, 3) * sheet.width) / pitch;
+  const pitch = random.between(6, 34);
+  const [wave, phase] = [random.between(2, 20), random.between(0, 7)];
+  const count =
+    kind === 0 ? (sheet.width * (HEIGHT + pitch)) / pitch ** 2 : (random.between(0.3, 3) * sheet.width) / pitch;
   for (let i = 0; i < count; i++) {
     let [x, y] = [random.between(0, sheet.width), random.between(0, HEIGHT)];
     if (kind === 0) {
       const across = Math.ceil(sheet.width / pitch);
-      stamp(sheet, disc(pitch * random.between(0.1, 0.5)), (i % across) * pitch, Math.floor(i / across) * pitch);
+      const [column, row] = [i % across, Math.floor(i / across)];
+      const radius = 0.35 + 0.25 * Math.sin(column / wave + row / 3 + phase) + random.normal(0.02);
+      stamp(
+        sheet,
+        disc(pitch * Math.max(0.05, radius)),
+        (column + (row % 2) / 2) * pitch,
+        (row + phase / 7) * pitch - pitch / 2,
+      );
     } else if (kind === 1) {
       stamp(sheet, rectangle(random.between(1, pitch), random.between(2, HEIGHT)), x, y - 20);
     } else {
@@ -74,6 +83,13 @@ export function scribble(sheet: Sheet, random: Random): void {
       }
     }
   }
+  if (kind === 0 || random.chance(0.7)) return;
+  // A printer's ornament, repeated along a border.
+  const period = random.integer(12, 50);
+  for (let i = 0; i < sheet.ink.length; i++) {
+    const isWithin = Math.abs(i / sheet.width - BASELINE + X_HEIGHT / 2) < period / 2;
+    sheet.ink[i] = !isWithin ? 0 : sheet.ink[i % sheet.width < period ? i : i - period];
+  }
 }
 
 function slant({ data, width, height }: GreyImage, shear: number): void {
@@ -84,6 +100,17 @@ function slant({ data, width, height }: GreyImage, shear: number): void {
   }
 }
 
+/** Mirrors a print so that its small letters stay between the same rows. */
+function mirror({ data, width }: GreyImage, axes: "across" | "over" | "both"): void {
+  const rows = 2 * BASELINE - X_HEIGHT;
+  const copy = data.slice();
+  for (let y = 0; y < HEIGHT; y++) {
+    const from = axes === "across" ? y : Math.min(HEIGHT - 1, rows - 1 - y);
+    const row = copy.slice(from * width, (from + 1) * width);
+    data.set(axes === "over" ? row : row.reverse(), y * width);
+  }
+}
+
 export function renderedExample(prose: Prose, faces: FaceLibrary, random: Random): Example {
   const style = { ...faces.pick(random), xHeight: X_HEIGHT };
   const length = random.chance(0.15) ? random.integer(1, 8) : random.integer(15, 50);
@@ -91,7 +118,7 @@ export function renderedExample(prose: Prose, faces: FaceLibrary, random: Random
   const sheet = blankSheet(Math.ceil(line.width) + 2 * MARGIN, HEIGHT);
   const typed = style.genre === "typewriter";
   const wear: Wear = { shift: random.between(0, typed ? 1.1 : 0.5), ink: random.between(0, typed ? 0.24 : 0.1) };
-  const isText = random.chance(0.975);
+  const isText = random.chance(0.97);
   if (isText) printLine(sheet, line, [MARGIN, BASELINE], wear, random);
   else scribble(sheet, random);
   const leading = X_HEIGHT * random.between(1.95, 2.9);
@@ -104,10 +131,9 @@ export function renderedExample(prose: Prose, faces: FaceLibrary, random: Random
   const print = impress(sheet, randomImpression(random), random);
   if (random.chance(0.2)) slant(print, random.normal(0.06));
   if (random.chance(0.1)) showThrough(print, random.between(0.08, 0.33), random);
-  // Mirrored print is show-through on an empty page.
-  const isMirrored = line.text.length > 10 && random.chance(0.01);
-  for (let row = 0; isMirrored && row < print.data.length; row += print.width)
-    print.data.subarray(row, row + print.width).reverse();
+  // Mirrored print is show-through on an empty page, and print upside down must not read as anything either.
+  const isMirrored = line.text.length > 12 && random.chance(0.022);
+  if (isMirrored) mirror(print, random.pick(["across", "across", "over", "over", "both", "both"] as const));
   // The x-height of the scan: from a 90 dpi fax to a fine master.
   const xHeight = random.chance(0.27) ? random.between(5, 10) : random.chance(0.6) ? random.between(10, 18) : X_HEIGHT;
   const scale = xHeight / X_HEIGHT;

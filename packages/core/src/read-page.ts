@@ -1,17 +1,17 @@
 import type { GreyImage } from "./image/grey.ts";
-import { firstLook } from "./image/text-size.ts";
-import { invert, type View } from "./image/view.ts";
+import type { View } from "./image/view.ts";
 import type { Models } from "./models/load.ts";
 import { sum } from "./numeric/statistics.ts";
 import { arrange } from "./page/arrange.ts";
 import { initialOf } from "./page/drop-capitals.ts";
 import { Geometry, round } from "./page/geometry.ts";
-import { orient } from "./page/orient.ts";
+import { prepare } from "./page/polarity.ts";
 import { readLines } from "./page/read-lines.ts";
 import { reportLine } from "./page/report-line.ts";
 import { Stopwatch } from "./page/stopwatch.ts";
 import { traceOf } from "./page/trace.ts";
-import { isText } from "./page/verify.ts";
+import { uncoveredInk } from "./page/uncovered.ts";
+import { verify } from "./page/verify.ts";
 import type { PageReading, PageTrace } from "./result.ts";
 
 export interface ReadOptions {
@@ -35,23 +35,25 @@ export async function readPage(
 ): Promise<PageReading & { trace?: PageTrace }> {
   const watch = new Stopwatch();
   const { width, height } = options.supplied ?? image;
-  const { xHeight, negative } = firstLook(image);
-  const supplied: View = {
-    image: negative ? invert(image) : image,
-    toSupplied: (x, y) => [(x * width) / image.width, (y * height) / image.height],
-  };
-  const oriented = await orient(supplied, xHeight, models, watch);
+  const toSupplied: View["toSupplied"] = (x, y) => [(x * width) / image.width, (y * height) / image.height];
+  const oriented = await prepare({ image, toSupplied }, models, watch);
   const { page, view, rotation, dropCapitals } = oriented;
   const { lines: read, language } = await readLines(oriented, models, options.language);
   watch.lap("recognise");
 
-  const kept = read.filter((line) => isText(line, page.xHeight));
+  const kept = verify(read, page);
   const paragraphs = arrange(kept, page);
   const geometry = new Geometry(view, { width, height, rotation });
   const lines = paragraphs.flatMap((paragraph, block) =>
     paragraph.map((pieces) =>
       reportLine(pieces, block, geometry, page.scale, initialOf(pieces[0], dropCapitals, language)),
     ),
+  );
+  const uncovered = uncoveredInk(
+    oriented.candidates,
+    new Set(kept.map((line) => line.candidate)),
+    page.letters,
+    page.xHeight,
   );
   const errors = sum(kept.flatMap(({ reading }) => reading.words.map((word) => word.errors)));
   watch.lap("layout");
@@ -68,7 +70,7 @@ export async function readPage(
       edges: page.graph.edgeCount,
       linkedEdges: sum(page.search.on),
       energy: rounded(page.search.energy, 3),
-      uncovered: [],
+      uncovered: uncovered.map((box) => geometry.box(geometry.corners(box, page.scale))),
       milliseconds: rounded(watch.milliseconds, 1),
     },
     ...(options.trace && { trace: traceOf(page, paragraphs.flat(), geometry) }),

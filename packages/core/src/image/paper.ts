@@ -7,9 +7,9 @@ export interface Paper {
   columns: number;
   rows: number;
   grey: Float32Array;
-  /** Each cell's mean and darkest grey, ink included. */
+  /** Each cell's mean and lightest grey, ink included. */
   mean: Float32Array;
-  darkest: Float32Array;
+  lightest: Float32Array;
   /** How much of the paper's light the page's usual ink takes away, from 0 to 1. */
   contrast: number;
 }
@@ -54,7 +54,7 @@ export function measurePaper({ data, width, height }: GreyImage, cell: number): 
           0.6,
         )
       : 0;
-  return { cell, columns, rows, grey, mean, darkest, contrast: Math.max(LEAST_CONTRAST, contrast) };
+  return { cell, columns, rows, grey, mean, lightest: bright, contrast: Math.max(LEAST_CONTRAST, contrast) };
 }
 
 /** The extreme of each cell and its eight neighbours. */

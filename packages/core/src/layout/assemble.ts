@@ -102,7 +102,7 @@ class Assembler {
     this.take(line, seed, true);
     line.right = this.grow(line, 1);
     line.left = this.grow(line, -1);
-    line.baseline = fitBaseline(letters, line.members, this.slopeOf(line));
+    line.baseline = fitBaseline(letters, line.members, line.groups, this.slopeOf(line));
     line.xHeight = fitXHeight(letters, line.members, line.baseline, this.page.xHeight);
     this.sweep(line);
     line.groups.sort((a, b) => b.members.length - a.members.length);
@@ -113,6 +113,12 @@ class Assembler {
   private slopeOf({ groups: [group] }: Candidate): number {
     const trust = group ? Math.min(1, Math.max(0, group.members.length - 5) / 10) : 0;
     return this.skew + trust * ((group?.direction.slope ?? 0) - this.skew);
+  }
+
+  /** The slope of a letter's group, when that is long enough to have one: lines curve into the binding. */
+  private slopeNear(letter: number, otherwise: number): number {
+    const group = this.groupOf[letter];
+    return group && group.members.length >= 6 ? group.direction.slope : otherwise;
   }
 
   private take(line: Candidate, letter: number, shapes: boolean): void {
@@ -137,7 +143,7 @@ class Assembler {
   /** Extends a line one way for as long as ink continues it, and gives the x where it stops. */
   private grow(line: Candidate, direction: number): number {
     const { letters, marks } = this.page;
-    const slope = this.slopeOf(line);
+    let slope = this.slopeOf(line);
     const outer = (regions: Regions, i: number): number => (direction > 0 ? regions.right[i] : regions.left[i]);
     const farthest = (from: number, i: number): number =>
       direction * Math.max(direction * from, direction * outer(letters, i));
@@ -157,7 +163,7 @@ class Assembler {
         return inBand && !(height > 2.2 * size && width < 0.4 * size) && isOpen(x[i]);
       };
       const continues = (i: number): boolean => {
-        const next = this.end(this.groupOf[i]?.members ?? [i], -direction, slope, frontier);
+        const next = this.end(this.groupOf[i]?.members ?? [i], -direction, this.slopeNear(i, slope), frontier);
         const ratio = next.size / size;
         return (
           !this.taken[i] &&
@@ -173,6 +179,7 @@ class Assembler {
       });
       if (letter.index >= 0 && continues(letter.index)) {
         this.take(line, letter.index, true);
+        slope = this.slopeNear(letter.index, slope);
         frontier = extent = line.members.reduce(farthest, frontier);
         trailing = 0;
         continue;
@@ -184,7 +191,9 @@ class Assembler {
       const isDash = width > 0.7 * size && regions.bottom[index] - regions.top[index] < 0.45 * size;
       if (gap > (isDash ? WIDEST_BEFORE_DASH : WIDEST_BEFORE_MARK) * size) return extent;
       frontier = outer(regions, index);
-      if (++trailing <= MOST_TRAILING_MARKS) extent = frontier;
+      // Faint letters that the filter refused do not count as marks.
+      if (regions.bottom[index] - regions.top[index] < 0.65 * size) trailing++;
+      if (trailing <= MOST_TRAILING_MARKS) extent = frontier;
     }
   }
 

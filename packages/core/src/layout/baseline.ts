@@ -1,4 +1,5 @@
-import { median, quantile } from "../numeric/statistics.ts";
+import type { Group } from "../lines/search.ts";
+import { mean, median, quantile } from "../numeric/statistics.ts";
 import type { Regions } from "../regions/boxes.ts";
 import type { Point } from "../result.ts";
 
@@ -30,38 +31,67 @@ function footing(offsets: number[], size: number): number {
   return total / count;
 }
 
-/** A smooth baseline under letters given from left to right, with a knot about every half window. */
-export function fitBaseline({ x, top, bottom }: Regions, members: number[], slope: number): Point[] {
+interface Knot {
+  x: number;
+  y: number;
+  slope: number;
+  /** Mean squared distance of the feet from it, in letter heights, with descenders capped. */
+  misfit: number;
+}
+
+/** The straight piece of baseline under a few letters. Another slope must fit clearly better than the first. */
+function fitKnot({ x, bottom }: Regions, window: number[], slopes: number[], size: number): Knot {
+  const middle = x[window[window.length >> 1]];
+  const knots = slopes.map((slope, index) => {
+    const offsets = window.map((i) => bottom[i] - slope * (x[i] - middle));
+    const y = footing(offsets, size);
+    if (slopes.length === 1) return { x: middle, y, slope, misfit: 0 };
+    const misfit = mean(offsets.map((offset) => Math.min(0.04, ((offset - y) / size) ** 2)));
+    return { x: middle, y, slope, misfit: index === 0 ? 0.6 * misfit - 0.001 : misfit };
+  });
+  return knots.reduce((best, knot) => (knot.misfit < best.misfit ? knot : best));
+}
+
+/**
+ * A smooth baseline under letters given from left to right, with a knot about every half window. A curved
+ * line comes out of the search as several groups, and each stretch takes the slope of the one that fits it.
+ */
+export function fitBaseline(regions: Regions, members: number[], groups: Group[], slope: number): Point[] {
+  const { x, top, bottom } = regions;
   const size = median(members.map((i) => bottom[i] - top[i]));
-  const knots: Point[] = [];
   const windows = members.length < 1.4 * WINDOW ? 1 : Math.round((2 * members.length) / WINDOW) - 1;
+  const knotUnder = (window: number[]): Knot => {
+    const [from, to] = [x[window[0]], x[window[window.length - 1]]];
+    const near = groups.filter(
+      ({ members: own }) => own.length >= 4 && x[own[0]] < to && x[own[own.length - 1]] > from,
+    );
+    const others = near.map((group) => group.direction.slope).filter((other) => Math.abs(other - slope) > 0.012);
+    return fitKnot(regions, window, [slope, ...others], size);
+  };
+  const knots: Knot[] = [];
   for (let w = 0; w < windows; w++) {
     const start = windows === 1 ? 0 : Math.round((w * (members.length - WINDOW)) / (windows - 1));
-    const window = windows === 1 ? members : members.slice(start, start + WINDOW);
-    const middle = x[window[window.length >> 1]];
-    if (w > 0 && middle < knots[knots.length - 1][0] + size) continue;
-    knots.push([
-      middle,
-      footing(
-        window.map((i) => bottom[i] - slope * (x[i] - middle)),
-        size,
-      ),
-    ]);
+    const knot = knotUnder(windows === 1 ? members : members.slice(start, start + WINDOW));
+    if (w === 0 || knot.x > knots[knots.length - 1].x + size) knots.push(knot);
   }
+  const points = knots.map((knot): Point => [knot.x, knot.y]);
   // A run of descenders can still pull one knot down; a true curve bends slowly.
-  for (let i = 1; i + 1 < knots.length; i++) {
-    const between = heightAt([knots[i - 1], knots[i + 1]], knots[i][0]);
-    if (knots[i][1] - between > 0.2 * size) knots[i][1] = between;
+  for (let i = 1; i + 1 < points.length; i++) {
+    const between = heightAt([points[i - 1], points[i + 1]], points[i][0]);
+    if (points[i][1] - between > 0.2 * size) points[i][1] = between;
   }
-  const onward = ([fromX, fromY]: Point, inner: Point | undefined, toX: number): Point => {
-    const local = inner ? (inner[1] - fromY) / (inner[0] - fromX) : slope;
-    return [toX, fromY + ((slope + local) / 2) * (toX - fromX)];
+  const onward = (knot: Knot, inner: Knot, toX: number): Point => {
+    const chord = inner === knot ? slope : (inner.y - knot.y) / (inner.x - knot.x);
+    // Where the line bends, it goes on bending to its end.
+    const tangent =
+      knot.slope === slope ? (slope + chord) / 2 : knot.slope + 0.35 * (knot.slope - chord) * Number(inner !== knot);
+    return [toX, knot.y + tangent * (toX - knot.x)];
   };
   const last = knots.length - 1;
   return [
-    onward(knots[0], knots[Math.min(2, last) || -1], x[members[0]] - size),
-    ...knots,
-    onward(knots[last], knots[last > 0 ? Math.max(0, last - 2) : -1], x[members[members.length - 1]] + size),
+    onward(knots[0], knots[Math.min(2, last)], x[members[0]] - size),
+    ...points,
+    onward(knots[last], knots[Math.max(0, last - 2)], x[members[members.length - 1]] + size),
   ];
 }
 

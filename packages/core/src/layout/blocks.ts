@@ -1,8 +1,8 @@
 import { median } from "../numeric/statistics.ts";
-import type { Placed } from "./columns.ts";
+import type { Placed } from "./placed.ts";
 
 /** In x-heights. Pieces of a row that lie closer than this are one line. */
-const WIDEST_TAB = 8;
+const WIDEST_TAB = 40;
 
 /** Sorts an area's lines, given by level, into rows from left to right. */
 function rowsOf<T extends Placed>(area: T[]): T[][] {

@@ -39,7 +39,7 @@ function findEdges({ letters, xHeight }: PageRegions, occupancy: Occupancy, side
     const edge = side < 0 ? letters.left[i] : letters.right[i] - 1;
     const row = occupancy.row(letters.y[i]);
     const blank = margin + occupancy.clearance(row, edge + side * margin, side, WIDE * xHeight);
-    if (blank < NARROWEST * xHeight || letters.right[i] - letters.left[i] < 0.36 * xHeight) continue;
+    if (blank < NARROWEST * xHeight || !occupancy.counted[i]) continue;
     x.push(edge);
     gap.push(blank / xHeight);
     rows.push(row);
@@ -60,15 +60,17 @@ function followEdges(page: PageRegions, occupancy: Occupancy, skew: number, side
   const used = new Uint8Array(edges.x.length);
   const drift = -skew * rowHeight;
   const breakRows = (LONGEST_BREAK * xHeight) / rowHeight;
-  const isOpen = (row: number, x: number, width: number): boolean =>
-    occupancy.clearance(row, x - (width * xHeight) / 2, 1, width * xHeight) >= width * xHeight;
+  /** The width of the blank around x, in x-heights. */
+  const opening = (row: number, x: number): number => {
+    const before = occupancy.clearance(row, x, -1, 3 * xHeight);
+    return before === 0 ? 0 : (before + occupancy.clearance(row, x, 1, 3 * xHeight)) / xHeight;
+  };
   /** Beyond its last edge letter, a channel goes on only through clear paper, not through a word space. */
   const runOn = (from: number, x: number, step: number): number[] => {
     const xs: number[] = [];
     for (let row = from + step; row >= 0 && row < rows && xs.length < breakRows; row += step) {
       const here = x + drift * (row - from);
-      const across = occupancy.clearance(row, here, -1, 3 * xHeight) + occupancy.clearance(row, here, 1, 3 * xHeight);
-      if (!isOpen(row, here, 0.3) || (xs.length > 0 && across < 1.6 * wordSpace * xHeight)) break;
+      if (opening(row, here) < (xs.length > 0 ? 1.6 * wordSpace : NARROWEST)) break;
       xs.push(here);
     }
     return xs;
@@ -93,7 +95,7 @@ function followEdges(page: PageRegions, occupancy: Occupancy, skew: number, side
           edge += (edges.x[met] - edge) * (edges.x[met] * side > edge * side ? 0.6 : 0.25);
           if (row > last + 1) gaps.push(edges.gap[met]);
           last = row;
-        } else if (!isOpen(row, edge + side * (OFFSET + 0.1) * xHeight, 0.15)) {
+        } else if (opening(row, edge + side * (OFFSET + 0.1) * xHeight) < NARROWEST) {
           break;
         }
         xs.push(edge + side * OFFSET * xHeight);

@@ -1,9 +1,14 @@
 import type { PageRegions } from "../regions/find-regions.ts";
 
+/** In x-heights. */
+const SLIVER = 0.36;
+
 /** Where a page's letters are, on a coarse grid. */
 export class Occupancy {
   readonly rowHeight: number;
   readonly rows: number;
+  /** 1 for each letter that is on the grid. */
+  readonly counted: Uint8Array;
   private readonly cellWidth: number;
   private readonly columns: number;
   private readonly cells: Uint8Array;
@@ -15,9 +20,7 @@ export class Occupancy {
     this.columns = Math.ceil(width / this.cellWidth) + 1;
     this.rows = Math.ceil(height / this.rowHeight) + 1;
     this.cells = new Uint8Array(this.columns * this.rows);
-    for (let i = 0; i < letters.count; i++) {
-      // Slivers may be bits of a broken rule, which lies inside a gutter.
-      if (right[i] - left[i] < 0.36 * xHeight) continue;
+    const mark = (i: number): void => {
       // A headline's spaces are as wide as a gutter between columns of body type.
       const size = bottom[i] - top[i];
       const pad = size > 2.8 * xHeight && right[i] - left[i] > 0.4 * size ? 0.25 * size : 0;
@@ -26,6 +29,20 @@ export class Occupancy {
       for (let row = this.row(top[i]), end = this.row(bottom[i] - 1); row <= end; row++) {
         for (let at = row * this.columns + first, stop = at + last - first; at <= stop; at++) this.cells[at] = 1;
       }
+      this.counted[i] = 1;
+    };
+    this.counted = new Uint8Array(letters.count);
+    const slivers: number[] = [];
+    for (let i = 0; i < letters.count; i++) {
+      if (right[i] - left[i] < SLIVER * xHeight) slivers.push(i);
+      else mark(i);
+    }
+    // A sliver with no letter beside it may be a bit of a broken rule, which lies inside a gutter.
+    const reach = SLIVER * xHeight;
+    for (const i of slivers) {
+      const row = this.row(letters.y[i]);
+      if (Math.min(this.clearance(row, left[i] - 1, -1, reach), this.clearance(row, right[i], 1, reach)) < reach)
+        mark(i);
     }
   }
 

@@ -1,22 +1,33 @@
 import { heightAt } from "../layout/baseline.ts";
 import { paragraphsOf } from "../layout/blocks.ts";
-import { type Placed, splitIntoAreas } from "../layout/columns.ts";
+import { splitIntoAreas } from "../layout/columns.ts";
 import { joinDividers } from "../layout/dividers.ts";
 import type { PageGroups } from "../layout/group-regions.ts";
+import type { Placed } from "../layout/placed.ts";
 import type { ReadLine } from "./verify.ts";
 
+/** In x-heights. */
+const SHORTEST_COLUMN_RULE = 8;
+
 /** Puts lines in reading order: paragraphs, of lines, of the pieces that share a row. */
-export function arrange(lines: ReadLine[], { skew, xHeight, gutters, rules }: PageGroups): ReadLine[][][] {
+export function arrange(lines: ReadLine[], { skew, scale, xHeight, gutters, rules }: PageGroups): ReadLine[][][] {
   const placed = lines.map((line): ReadLine & Placed => {
-    const { left, right, baseline, xHeight: size } = line.candidate;
+    const { left, right, baseline } = line.candidate;
+    const size = line.reading.path.xHeight / scale;
     const x = (left + right) / 2;
     const y = heightAt(baseline, x) - size / 2;
-    return { ...line, left, right, y, level: y - skew * x, xHeight: size, text: line.reading.text };
+    const { text } = line.reading;
+    const letters = text.replace(/[^\p{L} ]/gu, "").length;
+    return { ...line, left, right, y, level: y - skew * x, xHeight: size, text, letters };
   });
-  return splitIntoAreas(placed, {
+  const ruled = rules.vertical
+    .filter(({ top, bottom }) => bottom - top > SHORTEST_COLUMN_RULE * xHeight)
+    .map(({ left, top, right, bottom }) => ({ top, bottom, xs: [(left + right) / 2] }));
+  const frame = {
     skew,
     xHeight,
-    gutters,
-    rules: joinDividers(rules.horizontal, skew, xHeight),
-  }).flatMap(paragraphsOf);
+    gutters: [...gutters, ...ruled],
+    dividers: joinDividers(rules.horizontal, skew, xHeight),
+  };
+  return splitIntoAreas(placed, frame).flatMap(paragraphsOf);
 }

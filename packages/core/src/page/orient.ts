@@ -25,15 +25,13 @@ const ILLEGIBLE = 0.35;
 /** A turn must do better by this factor and these characters, since figures and specks read as something either way up. */
 const beats = (turned: number, upright: number): boolean => turned > 1.4 * upright + 3;
 
-/** Reads a few of the best lines, spread over the upper half of their ranking. */
+/** Reads a few of the longest lines. */
 async function trial(
   { candidates, reader }: Survey,
   upsideDown: boolean,
 ): Promise<Pick<Oriented, "looks" | "legible" | "tried">> {
   const result = { looks: new Map<number, Look>(), legible: 0, tried: 0 };
-  const long = candidates.filter((line) => line.members.length >= 0.5 * candidates[0].members.length).length;
-  const stride = Math.max(1, Math.floor(long / 2 / TRIAL_LINES));
-  for (let i = 0; i < Math.min(candidates.length, stride * TRIAL_LINES); i += stride) {
+  for (let i = 0; i < Math.min(candidates.length, TRIAL_LINES); i++) {
     const look = await reader.look(reader.pathOf(candidates[i]), upsideDown);
     const { words } = reader.read(look);
     result.looks.set(i, look);
@@ -49,6 +47,24 @@ async function trial(
   return result;
 }
 
+export function isLegible({ legible, tried }: Oriented): boolean {
+  return legible > ILLEGIBLE * tried;
+}
+
+/** Finds the lines in a view, and tries how they read. */
+export async function tryView(
+  view: View,
+  regions: PageRegions,
+  rotation: Rotation,
+  models: Models,
+  watch: Stopwatch,
+): Promise<Oriented> {
+  const surveyed = await survey(view, regions, models, watch);
+  const result = { ...surveyed, rotation, ...(await trial(surveyed, false)) };
+  watch.lap("recognise");
+  return result;
+}
+
 /** Finds which way up the page is: letters sit closer than lines do, and upright lines read best. */
 export async function orient(
   supplied: View,
@@ -61,10 +77,7 @@ export async function orient(
   const attempt = async (rotation: Rotation): Promise<Oriented> => {
     const view = rotation === 0 ? supplied : turn(supplied, rotation);
     const regions: PageRegions = rotation === 0 ? first : findRegions(view.image, first.xHeight * first.scale, filter);
-    const surveyed = await survey(view, regions, models, watch);
-    const result = { ...surveyed, rotation, ...(await trial(surveyed, false)) };
-    watch.lap("recognise");
-    return result;
+    return tryView(view, regions, rotation, models, watch);
   };
   const eitherWayUp = async (rotation: 0 | 90): Promise<Oriented> => {
     const upright = await attempt(rotation);
@@ -79,7 +92,7 @@ export async function orient(
 
   const sideBySide = shareSideBySide(first.letters, first.xHeight);
   const likelier = await eitherWayUp(sideBySide < 0.4 ? 90 : 0);
-  if (sideBySide > 0.75 || (likelier.legible >= ILLEGIBLE * likelier.tried && likelier.legible > 30)) return likelier;
+  if (sideBySide > 0.75 || (isLegible(likelier) && likelier.legible > 30)) return likelier;
   const other = await eitherWayUp(sideBySide < 0.4 ? 0 : 90);
   const [level, sideways] = sideBySide < 0.4 ? [other, likelier] : [likelier, other];
   return beats(sideways.legible, level.legible) ? sideways : level;

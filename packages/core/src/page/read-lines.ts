@@ -1,37 +1,48 @@
+import type { Candidate } from "../layout/assemble.ts";
 import type { Models } from "../models/load.ts";
 import { chooseLanguage, type Language } from "../recognise/language.ts";
 import type { Look } from "../recognise/line-reader.ts";
+import { BarrenMap } from "./barren.ts";
 import type { Oriented } from "./orient.ts";
 import { lookAgain } from "./second-look.ts";
-import type { ReadLine } from "./verify.ts";
+import { isText, type ReadLine } from "./verify.ts";
 
 /** The language is chosen from the longest lines, up to about this many characters. */
-const LANGUAGE_SAMPLE = 700;
+const LANGUAGE_SAMPLE = 400;
 
-/** Reads every candidate line, with the language model that suits the page. */
+/** A long group with ascenders is worth a look wherever it lies: it may be a caption at the edge of a picture. */
+function looksLikeProse({ groups: [group], xHeight }: Candidate): boolean {
+  return group?.members.length >= 10 && group.direction.top[1] - group.direction.top[0] > 0.2 * xHeight;
+}
+
+/** Reads the candidate lines, longest first, with the language model that suits the page. */
 export async function readLines(
-  { candidates, reader, looks }: Oriented,
+  { page, candidates, reader, looks, legible }: Oriented,
   models: Models,
   code: string | undefined,
 ): Promise<{ lines: ReadLine[]; language: Language | undefined }> {
   const lookAt = async (i: number): Promise<Look> => looks.get(i) ?? (await reader.look(reader.pathOf(candidates[i])));
-  let language = models.languages.find((known) => known.code === code);
-  if (!language) {
-    const sample: string[] = [];
-    for (let i = 0, length = 0; i < Math.min(candidates.length, 40) && length < LANGUAGE_SAMPLE; i++) {
-      const look = await lookAt(i);
-      const { text, clarity } = reader.read(look);
-      looks.set(i, look);
-      if (clarity < 0.8) continue;
-      sample.push(text);
-      length += text.length;
-    }
-    language = chooseLanguage(sample, models.languages);
+  const sample: string[] = [];
+  for (
+    let i = 0;
+    code === undefined && i < Math.min(candidates.length, 24) && sample.join().length < LANGUAGE_SAMPLE;
+    i++
+  ) {
+    const look = await lookAt(i);
+    const { text, clarity } = reader.read(look);
+    looks.set(i, look);
+    if (clarity > 0.75) sample.push(text);
   }
+  const language = models.languages.find((known) => known.code === code) ?? chooseLanguage(sample, models.languages);
   reader.useLanguage(language);
+
+  const barren = new BarrenMap(page.xHeight);
   const lines: ReadLine[] = [];
   for (const [i, candidate] of candidates.entries()) {
-    lines.push({ candidate, reading: await lookAgain(reader.read(await lookAt(i)), reader) });
+    if (barren.isBarren(candidate) && !(legible > 10 && looksLikeProse(candidate))) continue;
+    const line = { candidate, reading: await lookAgain(reader.read(await lookAt(i)), reader) };
+    barren.record(candidate, line.reading.text.length > 3 && isText(line, page.xHeight));
+    lines.push(line);
   }
   return { lines, language };
 }

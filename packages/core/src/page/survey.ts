@@ -1,6 +1,7 @@
 import { level, type View } from "../image/view.ts";
 import { assembleLines, type Candidate } from "../layout/assemble.ts";
 import { groupRegions, type PageGroups } from "../layout/group-regions.ts";
+import { joinAlongBaselines } from "../layout/join.ts";
 import { pageSkew } from "../layout/skew.ts";
 import type { Models } from "../models/load.ts";
 import { median } from "../numeric/statistics.ts";
@@ -34,7 +35,7 @@ export async function survey(given: View, found: PageRegions, models: Models, wa
   const reader = new LineReader(view.image, page, models);
   const dropCapitals = await findDropCapitals(page, reader);
   const apart = new Set(dropCapitals.map((capital) => capital.letter));
-  const candidates = assembleLines(page, page.search.groups, skew, page.divided, apart);
+  const candidates = joinAlongBaselines(assembleLines(page, page.search.groups, skew, page.divided, apart), page);
   watch.lap("layout");
   return { view, page, candidates, dropCapitals, reader };
 }

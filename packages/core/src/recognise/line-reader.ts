@@ -101,6 +101,13 @@ export class LineReader {
       );
       return { ...spelling, confidence, errors: expectedErrors(calibration, word, confidence), box: boxes[i] };
     });
-    return { path, step: strip.step, contrast: strip.contrast, words, clarity, text: words.map((word) => word.text).join(" ") };
+    return {
+      path,
+      step: strip.step,
+      contrast: strip.contrast,
+      words,
+      clarity,
+      text: words.map((word) => word.text).join(" "),
+    };
   }
 }

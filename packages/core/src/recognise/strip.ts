@@ -18,7 +18,7 @@ export interface LinePath {
   right: number;
   xHeight: number;
   baseline: (x: number) => number;
-  /** Widens the strip further, for condensed type. */
+  /** Widens the strip further. Training varies it, to stand for narrow and wide type. */
   stretch?: number;
   /** The paper's grey along the line, where stains or shadows change it. */
   paper?: (x: number) => number;
@@ -28,6 +28,8 @@ export interface LinePath {
 export interface Strip extends GreyImage {
   /** Source pixels for each column. */
   step: number;
+  /** How much of the paper's light the ink took away, from 0 to 1. */
+  contrast: number;
 }
 
 /** Grey levels. Fainter marks are not stretched to full contrast, or paper grain would become ink. */
@@ -42,8 +44,7 @@ export function cutStrip(image: GreyImage, path: LinePath, paper = 255): Strip {
   const strip = sampleBand(image, { left: path.left, stepX: step, stepY, top, ...size }, paper);
   const paperAlong = path.paper;
   if (paperAlong) evenOut(strip, (column) => paperAlong(path.left + column * step));
-  stretchContrast(strip);
-  return { ...strip, step };
+  return { ...strip, step, contrast: stretchContrast(strip) };
 }
 
 /** Darkens each column to the line's darkest paper. */
@@ -63,13 +64,15 @@ function evenOut({ data, width }: GreyImage, paperAt: (column: number) => number
   }
 }
 
-function stretchContrast({ data, width }: GreyImage): void {
+function stretchContrast({ data, width }: GreyImage): number {
   const counts = new Int32Array(256);
   const end = (STRIP.baseline + 2) * width;
   for (let i = (STRIP.baseline - STRIP.xHeight - 4) * width; i < end; i += 3) counts[data[i]]++;
   const paper = histogramQuantile(counts, 0.7);
-  const contrast = Math.max(LEAST_CONTRAST, paper - histogramQuantile(counts, 0.015));
+  const depth = paper - histogramQuantile(counts, 0.015);
+  const contrast = Math.max(LEAST_CONTRAST, depth);
   const table = new Uint8ClampedArray(256);
   for (let grey = 0; grey < paper; grey++) table[grey] = (255 * (paper - grey)) / contrast;
   for (let i = 0; i < data.length; i++) data[i] = table[data[i]];
+  return depth / Math.max(1, paper);
 }

@@ -70,7 +70,7 @@ function mergeRuns(runs: Run[], thickest: number): Rect[] {
   const rules: Rect[] = [];
   let open: Rect[] = [];
   for (const { line, from, to } of runs) {
-    open = open.filter((rule) => rule.bottom >= line && line - rule.top < 3 * thickest);
+    open = open.filter((rule) => rule.bottom >= line && line - rule.top < thickest);
     const rule = open.find(({ left, right }) => overlap(left, right, from, to) > 0);
     if (rule) {
       Object.assign(rule, { left: Math.min(rule.left, from), right: Math.max(rule.right, to), bottom: line + 1 });

@@ -1,0 +1,36 @@
+import type { Candidate } from "../layout/assemble.ts";
+import { heightAt } from "../layout/baseline.ts";
+import { enclose, type Rect, type Regions, rectOf } from "../regions/boxes.ts";
+import { Grid } from "../regions/grid.ts";
+
+/** Letters in a row, of at least this many x-heights, are taken for text. */
+const FEWEST_LETTERS = 3;
+const SMALLEST = 0.5;
+const MOST_REPORTED = 200;
+
+/** The boxes of the longest rows of letter-like ink that no kept line covers, so that a miss is never silent. */
+export function uncoveredInk(
+  candidates: Candidate[],
+  kept: Set<Candidate>,
+  letters: Regions,
+  usualXHeight: number,
+): Rect[] {
+  const missed = candidates.filter(
+    (line) => !kept.has(line) && line.members.length >= FEWEST_LETTERS && line.xHeight > SMALLEST * usualXHeight,
+  );
+  if (missed.length === 0) return [];
+  const boxes = missed.slice(0, MOST_REPORTED).map(({ members }) => enclose(members.map((i) => rectOf(letters, i))));
+  const xs = boxes.map((box) => (box.left + box.right) / 2);
+  const ys = boxes.map((box) => (box.top + box.bottom) / 2);
+  const grid = new Grid(xs, ys, boxes.length, 8 * usualXHeight);
+  const covered = new Set<number>();
+  for (const { left, right, baseline, xHeight } of kept) {
+    const feet = baseline.map((point) => point[1]);
+    const count = grid.search(left, Math.min(...feet) - 2 * xHeight, right, Math.max(...feet) + xHeight);
+    for (const i of grid.found.subarray(0, count)) {
+      const rise = (heightAt(baseline, xs[i]) - ys[i]) / xHeight;
+      if (rise > -0.4 && rise < 1.6) covered.add(i);
+    }
+  }
+  return boxes.filter((_, i) => !covered.has(i));
+}

@@ -39,11 +39,12 @@ export async function blamingSource<T>(decode: () => T | Promise<T>): Promise<T>
     return await decode();
   } catch (error) {
     if (error instanceof SourceError) throw error;
-    const detail = (error instanceof Error ? error.message : String(error)).trim().split("\n")[0];
+    const lines = (error instanceof Error ? error.message : String(error)).trim().split("\n");
+    const detail = lines.find((line) => !line.startsWith("Warning treated as error")) ?? "the decoder gave a warning";
     // Running out of memory says nothing about the file, so it stays an ordinary error that may be retried.
     if (/out of memory|allocation failed|cannot allocate/i.test(detail)) throw error;
     if (/premature end|end of stream|truncated|outside (the|buffer) bounds/i.test(detail)) throw cut(detail);
-    if (/not (supported|configured|implemented)|unsupported (?!marker)/i.test(detail)) {
+    if (/not (supported|configured|implemented)|unsupported (?!marker)|whole number of bytes/i.test(detail)) {
       throw new SourceError("unsupported", `its encoding is not supported: ${detail}`);
     }
     throw damaged(detail);

@@ -114,6 +114,11 @@ type Holds<T extends true> = T;
 /** Stops compiling when the engine's reading and the stored page differ by so much as an optional field. */
 export type StoredPageIsTheReading = Holds<Same<Omit<ReadPage, "number" | "dpi" | "verticalDpi">, PageReading>>;
 
+/** Fields may be added without a new version, so the published schema allows others. */
+export function jsonSchema(): object {
+  return z.toJSONSchema(resultSchema, { io: "input" });
+}
+
 /** @throws ResultError */
 export function parseResult(json: string): Result {
   let value: { version?: unknown; pages?: unknown } | null;

@@ -71,6 +71,11 @@ export function readCodestream(bytes: Buffer): Codestream {
 }
 
 /** The entries that describe a JPEG 2000 image inside a PDF, which otherwise takes them from the file's own boxes. */
-export function pdfEntries({ bare, components }: Codestream): Record<string, string> {
-  return { Filter: "JPXDecode", ...(bare && { ColorSpace: components < 3 ? "DeviceGray" : "DeviceRGB" }) };
+export function pdfEntries({ bare, components }: Codestream): Record<string, string | number> {
+  return {
+    Filter: "JPXDecode",
+    ...(bare && { ColorSpace: components < 3 ? "DeviceGray" : "DeviceRGB" }),
+    // An even number of components may end with opacity.
+    ...(components % 2 === 0 && { SMaskInData: 1 }),
+  };
 }

@@ -9,6 +9,7 @@ interface Segment {
 const JFIF = 0xe0;
 const ADOBE = 0xee;
 export const START_OF_SCAN = 0xda;
+export const END_OF_IMAGE = Buffer.from([0xff, 0xd9]);
 const FRAMES = [0xc0, 0xc1, 0xc2];
 /** An Adobe segment whose last byte, 0, says that the channels need no colour transform. */
 const NO_TRANSFORM = Buffer.from("ffee000e41646f626500640000000000", "hex");
@@ -16,14 +17,33 @@ const NO_TRANSFORM = Buffer.from("ffee000e41646f626500640000000000", "hex");
 /** The segments before the first scan (ITU T.81, annex B). */
 export function headerSegments(bytes: Buffer): Segment[] {
   const segments: Segment[] = [];
-  for (let start = 2; start + 4 <= bytes.length && bytes[start] === 0xff; ) {
+  for (let start = 2; start + 4 <= bytes.length; ) {
     const marker = bytes[start + 1];
+    if (bytes[start] !== 0xff || marker === 0xff) {
+      // Padding between segments. Anything else there is damage, which libjpeg will name.
+      if (bytes[start] !== 0xff && bytes[start] !== 0) break;
+      start++;
+      continue;
+    }
     const end = start + 2 + bytes.readUInt16BE(start + 2);
     segments.push({ marker, start, body: bytes.subarray(start + 4, end) });
     if (marker === START_OF_SCAN) return segments;
     start = end;
   }
   return [];
+}
+
+/** Mends two faults of cameras and scanners that harm no pixel but draw the same warning from libjpeg as damage. */
+export function tidyJpeg(bytes: Buffer): Buffer {
+  const segments = headerSegments(bytes);
+  const scan = segments.at(-1);
+  if (!scan) return bytes;
+  const parts = segments.map(({ start, body }) => bytes.subarray(start, start + 4 + body.length));
+  const head = Buffer.concat([bytes.subarray(0, 2), ...parts]);
+  // A sequential scan always covers coefficients 0 to 63, whatever it says.
+  if (segments.some(({ marker }) => marker === 0xc0 || marker === 0xc1)) head.set([0, 63, 0], head.length - 3);
+  const end = scan.start + 4 + scan.body.length;
+  return head.equals(bytes.subarray(0, end)) ? bytes : Buffer.concat([head, bytes.subarray(end)]);
 }
 
 const isJfif = ({ marker, body }: Segment): boolean =>

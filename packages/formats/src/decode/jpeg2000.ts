@@ -1,12 +1,15 @@
+import { SourceError } from "../errors.ts";
 import { type Codestream, pdfEntries, readCodestream } from "./codestream.ts";
 import { PdfFile } from "./pdf/pdfium.ts";
-import { render } from "./pdf/render.ts";
+import { isOneTone, render } from "./pdf/render.ts";
 import { decodeEnough } from "./reduced.ts";
 import { type Document, resolution, squareSize } from "./scan.ts";
 
 /** PDFium's OpenJPEG reads every depth, palette and colour space, but only from inside a PDF. This is the least one. */
 function asPdf(bytes: Buffer, codestream: Codestream): Buffer {
-  const entries = Object.entries(pdfEntries(codestream)).map(([key, name]) => `/${key}/${name}`);
+  const entries = Object.entries(pdfEntries(codestream)).map(
+    ([key, value]) => `/${key} ${typeof value === "string" ? "/" : ""}${value}`,
+  );
   const image = `/Subtype/Image/Width ${codestream.width}/Height ${codestream.height}${entries.join("")}`;
   const objects = [
     "<</Type/Catalog/Pages 2 0 R>>endobj\n",
@@ -38,6 +41,13 @@ export function openJpeg2000(bytes: Buffer): Document {
         const image = await decodeEnough({ ...codestream, ...square }, (width, height) =>
           file.usePage(1, (pdfium, page) => render(pdfium, page, width, height)),
         );
+        // PDFium drops the opacity of a grey image, and white marks are lost on its white paper.
+        if (codestream.components % 2 === 0 && isOneTone(image.data)) {
+          throw new SourceError(
+            "unsupported",
+            "this JPEG 2000 may hold its marks in its transparency alone: save it as PNG",
+          );
+        }
         return { image, ...supplied };
       } finally {
         file.close();

@@ -1,11 +1,18 @@
 import type { Metadata, SharpOptions } from "sharp";
-import { jfifDensity, withLumaFirst } from "./jpeg.ts";
-import { checkPixels, MAX_PIXELS } from "./limits.ts";
+import { SourceError } from "../errors.ts";
+import { jfifDensity, tidyJpeg, withLumaFirst } from "./jpeg.ts";
+import { checkZeroRuns } from "./jpeg-zeros.ts";
+import { checkPages, checkPixels, MAX_PIXELS } from "./limits.ts";
 import { pngDensity } from "./png.ts";
 import { type Density, type Document, type Resolution, resolution, squareSize } from "./scan.ts";
 import type { RasterKind } from "./sniff.ts";
-import { type Directory, type TiffPage, tiffPages } from "./tiff.ts";
+import { type Directory, tiffPages } from "./tiff.ts";
+import { tiffOfPage } from "./tiff-page.ts";
 import { type Sharp, sharp, toGrey } from "./vips.ts";
+import { webpFrameCount } from "./webp.ts";
+
+/** Bytes. A larger TIFF of one page is decoded where it lies, since a copy would double the memory needed. */
+const MOST_COPIED = 200e6;
 
 /** One page of a JPEG, PNG, WebP or TIFF file, known from its header. */
 export interface Frame {
@@ -32,22 +39,55 @@ export function load(bytes: Buffer, options?: SharpOptions): Sharp {
   });
 }
 
+/** Where libvips finds a page, and the density that the file's own header gives it. */
+interface Place {
+  input: Buffer;
+  page?: number;
+  density?: Density;
+  directory?: Directory;
+}
+
+function tiffPlaces(bytes: Buffer): (() => Place)[] {
+  return tiffPages(bytes).map((page, _, { length }) => () => {
+    if ("fault" in page) throw page.fault;
+    return { ...page, input: length === 1 && bytes.length > MOST_COPIED ? bytes : tiffOfPage(bytes, page.directory) };
+  });
+}
+
+function places(bytes: Buffer, kind: RasterKind): (() => Place)[] {
+  if (kind === "tiff") return tiffPlaces(bytes);
+  if (kind === "webp")
+    return Array.from({ length: webpFrameCount(bytes) }, (_, page) => () => ({ input: bytes, page }));
+  const place =
+    kind === "png"
+      ? { input: bytes, density: pngDensity(bytes) }
+      : { input: tidyJpeg(bytes), density: jfifDensity(bytes) };
+  return [() => place];
+}
+
 export function raster(bytes: Buffer, kind: RasterKind): Raster {
-  const density = kind === "jpeg" ? jfifDensity(bytes) : kind === "png" ? pngDensity(bytes) : undefined;
-  const pages: TiffPage[] = kind === "tiff" ? tiffPages(bytes) : [{ index: 0, density }];
+  const pages = places(bytes, kind);
+  checkPages(pages.length);
   return {
     pageCount: pages.length,
     async frame(number) {
-      const { index, density, directory, fault } = pages[number - 1];
-      if (fault) throw fault;
-      const header = await load(bytes, { page: index, limitInputPixels: false }).metadata();
+      const { input, page = 0, density, directory } = pages[number - 1]();
+      const header = await load(input, { page, limitInputPixels: false }).metadata();
       checkPixels(header.width, header.height);
+      if (header.depth !== "uchar" && header.depth !== "ushort") {
+        throw new SourceError(
+          "unsupported",
+          `samples of type ${header.depth} are not supported: save it with 8 or 16 bits`,
+        );
+      }
+      // sharp takes the fourth band of packed CIELAB for transparency.
+      if (header.space === "lab") header.hasAlpha = false;
       // libvips reports the Exif density, but of one axis only.
       const exif = resolution([header.density ?? 0, header.density ?? 0]);
       const sideways = (header.orientation ?? 1) > 4;
       const stated = density && resolution(sideways ? (density.toReversed() as Density) : density);
       const found = stated && (stated.dpi || kind === "tiff") ? stated : exif;
-      return { header, resolution: found, directory, load: () => load(bytes, { page: index }) };
+      return { header, resolution: found, directory, load: () => load(input, { page }) };
     },
   };
 }
@@ -75,8 +115,13 @@ export async function opaque({ header, load }: Frame): Promise<Sharp> {
 
 /** The cheapest way from a JPEG to grey. */
 export function greyJpeg(bytes: Buffer, options?: SharpOptions): Sharp {
-  const luma = withLumaFirst(bytes);
-  return luma ? load(luma, options).extractChannel(0) : load(bytes, options).toColourspace("b-w");
+  const tidy = tidyJpeg(bytes);
+  const luma = withLumaFirst(tidy);
+  return luma ? load(luma, options).extractChannel(0) : load(tidy, options).toColourspace("b-w");
+}
+
+export function checkJpeg(bytes: Buffer): Promise<void> {
+  return checkZeroRuns(bytes, (part) => toGrey(greyJpeg(part)));
 }
 
 export function openRaster(bytes: Buffer, kind: RasterKind): Document {
@@ -85,6 +130,7 @@ export function openRaster(bytes: Buffer, kind: RasterKind): Document {
     pageCount,
     async page(number) {
       const found = await frame(number);
+      if (kind === "jpeg") await checkJpeg(bytes);
       const page = { ...found.header.autoOrient, ...found.resolution };
       const grey = kind === "jpeg" ? greyJpeg(bytes) : (await opaque(found)).toColourspace("b-w");
       const square = squareSize(page);

@@ -2,38 +2,53 @@ import { cut, damaged, type SourceError } from "../errors.ts";
 import { checkPages } from "./limits.ts";
 import type { Density } from "./scan.ts";
 
-/** A full-size page: its directory's place in the file's chain, and what libvips does not report about it. */
-export interface TiffPage {
-  index: number;
-  density?: Density;
-  directory?: Directory;
-  fault?: SourceError;
-}
+export type TiffPage = { directory: Directory; density: Density } | { fault: SourceError };
 
-const TAGS = {
+/** The tags that bear on a page's pixels, in ascending order. */
+export const TAGS = {
   subfileType: 254,
   width: 256,
   height: 257,
+  bitsPerSample: 258,
   compression: 259,
   photometric: 262,
+  fillOrder: 266,
   stripOffsets: 273,
+  orientation: 274,
+  samplesPerPixel: 277,
+  rowsPerStrip: 278,
   stripLengths: 279,
   xResolution: 282,
   yResolution: 283,
+  planes: 284,
+  group3Options: 292,
+  group4Options: 293,
   resolutionUnit: 296,
+  predictor: 317,
+  palette: 320,
+  tileWidth: 322,
+  tileHeight: 323,
   tileOffsets: 324,
   tileLengths: 325,
+  inkSet: 332,
+  extraSamples: 338,
+  sampleFormat: 339,
   jpegTables: 347,
+  lumaWeights: 529,
+  subsampling: 530,
+  referenceLevels: 532,
+  iccProfile: 34675,
 };
-/** Bytes in a value of each numeric field type: SHORT, LONG, RATIONAL, UNDEFINED and LONG8. */
-const SIZES: Record<number, number> = { 3: 2, 4: 4, 5: 8, 7: 1, 16: 8 };
-const LONG = 4;
-const RATIONAL = 5;
+export type Tag = keyof typeof TAGS;
+
+export const TYPES = { long: 4, rational: 5, undefined: 7 };
+/** Bytes in a value of each type: BYTE, SHORT, LONG, RATIONAL, UNDEFINED and LONG8. */
+const SIZES: Record<number, number> = { 1: 1, 3: 2, 4: 4, 5: 8, 7: 1, 16: 8 };
 const REDUCED = 1;
 const MASK = 4;
 
 export interface Directory {
-  values(tag: keyof typeof TAGS): number[];
+  values(tag: Tag): number[];
   next: number;
 }
 
@@ -75,7 +90,7 @@ class TiffFile {
     if (start + count * size > this.view.byteLength) throw new RangeError("past the end");
     return Array.from({ length: count }, (_, i) => {
       const at = start + i * size;
-      return type === RATIONAL ? this.whole(at, 4) / this.whole(at + 4, 4) : this.whole(at, size);
+      return type === TYPES.rational ? this.whole(at, 4) / this.whole(at + 4, 4) : this.whole(at, size);
     });
   }
 
@@ -86,18 +101,31 @@ class TiffFile {
   }
 }
 
-function describe(directory: Directory, index: number, fileSize: number): TiffPage {
+/** Where a page's strips or tiles lie. */
+export function chunksOf(
+  { values }: Directory,
+  fileSize: number,
+): { offsets: number[]; lengths: number[]; tiled: boolean } {
+  const tiled = values("tileOffsets").length > 0;
+  const offsets = values(tiled ? "tileOffsets" : "stripOffsets");
+  const stated = values(tiled ? "tileLengths" : "stripLengths");
+  // Early scanners left the lengths out.
+  return { offsets, lengths: offsets.map((offset, i) => stated[i] ?? (offsets[i + 1] ?? fileSize) - offset), tiled };
+}
+
+function describe(directory: Directory, fileSize: number): TiffPage {
   const { values } = directory;
-  const offsets = [...values("stripOffsets"), ...values("tileOffsets")];
-  const lengths = [...values("stripLengths"), ...values("tileLengths")];
-  if (offsets.some((offset, i) => offset + lengths[i] > fileSize)) {
-    return { index, fault: cut("the page's pixels run past its end") };
+  const { offsets, lengths } = chunksOf(directory, fileSize);
+  if (offsets.some((offset, i) => lengths[i] < 0 || offset + lengths[i] > fileSize)) {
+    return { fault: cut("the page's pixels run past its end") };
   }
+  // libvips would fill a missing strip with black.
+  if (offsets.length === 0 || lengths.includes(0)) return { fault: damaged("some of the page's pixels are missing") };
   const [x] = values("xResolution");
   const [y = x] = values("yResolution");
   const [unit = 2] = values("resolutionUnit");
   const perInch = [0, 0, 1, 2.54][unit];
-  return { index, directory, density: [x * perInch, y * perInch] };
+  return { directory, density: [x * perInch, y * perInch] };
 }
 
 /**
@@ -108,18 +136,17 @@ export function tiffPages(bytes: Buffer): TiffPage[] {
   const file = new TiffFile(bytes);
   const pages: TiffPage[] = [];
   const seen = new Set<number>();
-  let index = 0;
   let pageWidth = 0;
   try {
-    for (let offset = file.first; offset !== 0; index++) {
-      if (seen.has(offset)) return [...pages, { index, fault: damaged("its TIFF directories form a loop") }];
+    for (let offset = file.first; offset !== 0; ) {
+      if (seen.has(offset)) return [...pages, { fault: damaged("its TIFF directories form a loop") }];
       seen.add(offset);
       const directory = file.directory(offset);
       const [kind = 0] = directory.values("subfileType");
       const [width] = directory.values("width");
       // Some scanners flag every page as reduced, so the flag counts only on an image smaller than the last page.
       if (!(kind & MASK || (kind & REDUCED && width < pageWidth))) {
-        pages.push(describe(directory, index, bytes.length));
+        pages.push(describe(directory, bytes.length));
         pageWidth = width;
       }
       checkPages(pages.length);
@@ -127,35 +154,14 @@ export function tiffPages(bytes: Buffer): TiffPage[] {
     }
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    pages.push({ index, fault: cut("a TIFF directory lies past its end, so this page and any after it are missing") });
+    pages.push({ fault: cut("a TIFF directory lies past its end, so this page and any after it are missing") });
   }
   if (pages.length === 0) throw damaged("the TIFF has no pages");
-  if (pages.length === 1 && pages[0].fault) throw pages[0].fault;
+  if (pages.length === 1 && "fault" in pages[0]) throw pages[0].fault;
   return pages;
 }
 
-export function stripsOf(bytes: Buffer, { values }: Directory): Buffer[] {
-  const lengths = values("stripLengths");
-  return values("stripOffsets").map((offset, i) => bytes.subarray(offset, offset + lengths[i]));
-}
-
-/** Wraps bare Group 4 data in the least TIFF that libtiff reads. */
-export function group4Tiff(data: Buffer, width: number, height: number, inverted: boolean): Buffer {
-  const start = 128;
-  const fields = [
-    [TAGS.width, width],
-    [TAGS.height, height],
-    [TAGS.compression, 4],
-    [TAGS.photometric, Number(inverted)],
-    [TAGS.stripOffsets, start],
-    [TAGS.stripLengths, data.length],
-  ];
-  const head = Buffer.alloc(start);
-  head.write("49492a0008000000", "hex");
-  head.writeUInt16LE(fields.length, 8);
-  for (const [i, [tag, value]] of fields.entries()) {
-    for (const [place, word] of [tag | (LONG << 16), 1, value].entries())
-      head.writeUInt32LE(word, 10 + 12 * i + 4 * place);
-  }
-  return Buffer.concat([head, data]);
+export function stripsOf(bytes: Buffer, directory: Directory): Buffer[] {
+  const { offsets, lengths, tiled } = chunksOf(directory, bytes.length);
+  return tiled ? [] : offsets.map((offset, i) => bytes.subarray(offset, offset + lengths[i]));
 }

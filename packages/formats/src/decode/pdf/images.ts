@@ -3,9 +3,9 @@ import type { Sharp } from "sharp";
 import { damaged } from "../../errors.ts";
 import { type Codestream, readCodestream } from "../codestream.ts";
 import { checkPixels } from "../limits.ts";
-import { greyJpeg, load } from "../raster.ts";
+import { checkJpeg, greyJpeg, load } from "../raster.ts";
 import { asBuffer } from "../sniff.ts";
-import { group4Tiff } from "../tiff.ts";
+import { group4Tiff } from "../tiff-page.ts";
 import { entry, filtersOf, inflatedLength, listed } from "./structure.ts";
 
 export interface PdfImage {
@@ -41,8 +41,13 @@ export async function inspectImage(stream: PDFRawStream): Promise<PdfImage> {
     const least = (width * height * numberOf(get("BitsPerComponent"), 1) * (isRgb ? 3 : 1)) / 8;
     if (filters.length <= 1 && length < least) throw damaged("an image on the page has too few pixels");
   }
+  // Any bytes decode as arithmetic code, but a coder never writes a disk sector of zeros.
+  if (filters[0] === "/JBIG2Decode" && bytes.includes(Buffer.alloc(512))) {
+    throw damaged("part of the JBIG2 data has been overwritten with zeros");
+  }
   if (filters[0] === "/JPXDecode") return { masked, codestream: readCodestream(bytes) };
   if (filters[0] === "/DCTDecode") {
+    await checkJpeg(bytes);
     const faithful = (isGrey || isRgb) && !inverted && !entry(parameters, "ColorTransform");
     // A PDF reader ignores the orientation tag.
     return { masked, faithful, grey: () => greyJpeg(bytes, { autoOrient: false }) };

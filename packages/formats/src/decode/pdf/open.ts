@@ -20,7 +20,8 @@ function checkEnd(bytes: Buffer): void {
 async function pixelsOf(file: PdfFile, number: number, plan: Plan, images: PdfImage[]): Promise<GreyImage> {
   const whole = plan.wholeImageTurn !== undefined && images.length === 1 ? images[0] : undefined;
   if (whole?.grey && whole.faithful) return toGrey(whole.grey().rotate(plan.wholeImageTurn));
-  for (const { grey } of images) await grey?.().resize(8, 8, { fit: "fill" }).raw().toBuffer();
+  // Only for the strict decoders' complaints.
+  for (const { grey } of images) if (grey) await toGrey(grey());
   const draw = (width: number, height: number): Promise<GreyImage> =>
     file.usePage(number, (pdfium, page) => render(pdfium, page, width, height));
   return whole?.codestream ? decodeEnough({ ...whole.codestream, ...plan }, draw) : draw(plan.width, plan.height);

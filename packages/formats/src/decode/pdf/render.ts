@@ -18,8 +18,8 @@ function checkImagesDecode(pdfium: Pdfium, page: number): void {
   }
 }
 
-function isWhite(pixels: Uint8Array): boolean {
-  return pixels[0] === 255 && Buffer.compare(pixels.subarray(1), pixels.subarray(0, -1)) === 0;
+export function isOneTone(pixels: Uint8Array): boolean {
+  return Buffer.compare(pixels.subarray(1), pixels.subarray(0, -1)) === 0;
 }
 
 /** The page as a viewer shows it, stretched to a size in pixels. */
@@ -31,6 +31,6 @@ export function render(pdfium: Pdfium, page: number, width: number, height: numb
     pdfium.FPDFBitmap_Destroy(bitmap);
   });
   const data = new Uint8Array(pixels);
-  if (isWhite(data)) checkImagesDecode(pdfium, page);
+  if (data[0] === 255 && isOneTone(data)) checkImagesDecode(pdfium, page);
   return { width, height, data };
 }

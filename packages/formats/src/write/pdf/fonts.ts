@@ -3,10 +3,9 @@ import type { PDFContext, PDFRef } from "@cantoo/pdf-lib";
 /** The width of each of Courier's glyphs, in ems. Every reader knows the font, and invisible text needs none embedded. */
 export const ADVANCE = 0.6;
 
-const isOwnCode = (point: number): boolean =>
-  (point >= 0x20 && point < 0x7f) || (point > 0xa0 && point <= 0xff && point !== 0xad);
-/** The codes "!" to "~", which each further font lends to other characters. */
-const LENT = { first: 0x21, count: 94 };
+/** ASCII keeps its own codes in every font. The codes of Latin-1's letters and signs are lent to other characters. */
+const LENT = { first: 0xa1, count: 95 };
+const isAscii = (character: string): boolean => character <= "~";
 
 const hex = (code: number): string => code.toString(16).padStart(2, "0");
 
@@ -17,8 +16,8 @@ export interface Run {
   codes: string;
 }
 
-function toUnicodeMap(characters: Map<number, string>): string {
-  const entries = [...characters].map(([code, character]) => {
+function toUnicodeMap(lent: Map<string, number>): string {
+  const entries = [...lent].map(([character, code]) => {
     return `1 beginbfchar <${hex(code)}> <${Buffer.from(character, "utf16le").swap16().toString("hex")}> endbfchar`;
   });
   return [
@@ -26,27 +25,27 @@ function toUnicodeMap(characters: Map<number, string>): string {
     "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def",
     "/CMapName /Adobe-Identity-UCS def /CMapType 2 def",
     "1 begincodespacerange <00> <ff> endcodespacerange",
+    "1 beginbfrange <20> <7e> <0020> endbfrange",
     ...entries,
     "endcmap CMapName currentdict /CMap defineresource pop end end",
   ].join("\n");
 }
 
-/** Spells any Unicode text in copies of Courier. Latin-1 keeps its own codes, in the first. */
+/** Spells any Unicode text in copies of Courier. */
 export class Fonts {
-  private readonly fonts: { ref: PDFRef; characters: Map<number, string> }[] = [];
-  private readonly lent = new Map<string, number>();
+  private readonly fonts: { ref: PDFRef; lent: Map<string, number> }[] = [];
 
   constructor(private readonly context: PDFContext) {}
 
+  /** A word stays in one font, since readers may take a change of font for the word's end. */
   encode(text: string): Run[] {
+    const characters = [...text];
     const runs: Run[] = [];
-    for (const character of text) {
-      const [font, code] = this.place(character);
-      this.fonts[font] ??= { ref: this.context.nextRef(), characters: new Map() };
-      this.fonts[font].characters.set(code, character);
-      const run = runs.at(-1);
-      if (run?.font === font) run.codes += hex(code);
-      else runs.push({ font, codes: hex(code) });
+    while (characters.length > 0) {
+      const part = characters.splice(0, LENT.count);
+      const font = this.fontFor(part.filter((character) => !isAscii(character)));
+      const { lent } = this.fonts[font];
+      runs.push({ font, codes: part.map((character) => hex(lent.get(character) ?? character.charCodeAt(0))).join("") });
     }
     return runs;
   }
@@ -58,18 +57,20 @@ export class Fonts {
   /** Call it once, when all text is encoded. */
   finish(): void {
     const { context } = this;
-    for (const { ref, characters } of this.fonts.filter(Boolean)) {
-      const ToUnicode = context.register(context.flateStream(toUnicodeMap(characters)));
+    for (const { ref, lent } of this.fonts) {
+      const ToUnicode = context.register(context.flateStream(toUnicodeMap(lent)));
       const courier = { Type: "Font", Subtype: "Type1", BaseFont: "Courier", Encoding: "WinAnsiEncoding" };
       context.assign(ref, context.obj({ ...courier, ToUnicode }));
     }
   }
 
-  private place(character: string): [font: number, code: number] {
-    const point = character.codePointAt(0) as number;
-    if (isOwnCode(point)) return [0, point];
-    const index = this.lent.get(character) ?? this.lent.size;
-    this.lent.set(character, index);
-    return [1 + Math.floor(index / LENT.count), LENT.first + (index % LENT.count)];
+  private fontFor(foreign: string[]): number {
+    const last = this.fonts.at(-1)?.lent;
+    if (!last || last.size + foreign.filter((character) => !last.has(character)).length > LENT.count) {
+      this.fonts.push({ ref: this.context.nextRef(), lent: new Map() });
+    }
+    const { lent } = this.fonts[this.fonts.length - 1];
+    for (const character of foreign) if (!lent.has(character)) lent.set(character, LENT.first + lent.size);
+    return this.fonts.length - 1;
   }
 }

@@ -45,7 +45,7 @@ function passJpeg(frame: Frame, jpeg: Buffer): Encoded {
 async function group4({ data, width, height }: GreyImage): Promise<Encoded> {
   const options = { compression: "ccittfax4", bitdepth: 1, miniswhite: true, tileHeight: height } as const;
   const tiff = await fromPixels(data, width, height, 1).toColourspace("b-w").tiff(options).toBuffer();
-  const [strip] = stripsOf(tiff, tiffPages(tiff)[0].directory as Directory);
+  const [strip] = stripsOf(tiff, (tiffPages(tiff)[0] as { directory: Directory }).directory);
   const coding = { Filter: "CCITTFaxDecode", DecodeParms: { K: -1, Columns: width, Rows: height } };
   return {
     data: strip,

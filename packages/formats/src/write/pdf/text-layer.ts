@@ -61,6 +61,9 @@ function lineOperators(line: Line, fonts: Fonts, used: Set<number>): string[] {
   const [along, up] = axesOf(line);
   const words = placeWords(line, along, up);
   const size = fontSize(words);
+  // PDFium sorts the pieces of a level line from left to right, which would reverse a line that is upside down.
+  // A space off the line ends each word's turn in that sort.
+  const lift = along[0] < 0 ? size / 2 : 0;
   const show = (text: string, start: number, width: number, base: number): string => {
     const origin = [0, 1].map((axis) => along[axis] * start + up[axis] * base);
     const stretch = (100 * width) / ([...text].length * ADVANCE * size);
@@ -74,7 +77,7 @@ function lineOperators(line: Line, fonts: Fonts, used: Set<number>): string[] {
     const next = words[i + 1]?.start;
     const width = Math.max(Math.min(end, (next ?? Infinity) - LEAST_GAP * size) - start, (end - start) / 3, 1);
     const gap = Math.max((next ?? end) - start - width, LEAST_GAP * size);
-    return text ? [show(text, start, width, base), show(" ", start + width, gap, base)] : [];
+    return text ? [show(text, start, width, base), show(" ", start + width, gap, base + lift)] : [];
   });
 }
 

@@ -1,11 +1,10 @@
-import { headerSegments, START_OF_SCAN } from "../../decode/jpeg.ts";
+import { END_OF_IMAGE, headerSegments, START_OF_SCAN } from "../../decode/jpeg.ts";
 import { type Directory, stripsOf } from "../../decode/tiff.ts";
 
 const JPEG_COMPRESSION = 7;
 /** Black-is-zero and YCbCr, which are also what a JPEG reader assumes. */
 const PHOTOMETRICS = [1, 6];
 const MARKERS = { baseline: 0xc0, restart: 0xd0, restartInterval: 0xdd };
-const END = Buffer.from([0xff, 0xd9]);
 
 /** Splits a strip into its headers, with the whole page's height written in, and its coded data. */
 function split(strip: Buffer, height: number): { head: Buffer; data: Buffer; blocks: number } | undefined {
@@ -13,7 +12,7 @@ function split(strip: Buffer, height: number): { head: Buffer; data: Buffer; blo
   const [frame, scan, restarts] = [MARKERS.baseline, START_OF_SCAN, MARKERS.restartInterval].map((wanted) =>
     segments.find(({ marker }) => marker === wanted),
   );
-  if (!frame || !scan || restarts || scan.body[0] !== frame.body[5] || !strip.subarray(-2).equals(END))
+  if (!frame || !scan || restarts || scan.body[0] !== frame.body[5] || !strip.subarray(-2).equals(END_OF_IMAGE))
     return undefined;
   const dataStart = scan.start + 4 + scan.body.length;
   const head = Buffer.from(strip.subarray(2, dataStart));
@@ -46,7 +45,7 @@ export function jpegInTiff(bytes: Buffer, directory: Directory): Buffer | undefi
   const interval = Buffer.from([0xff, MARKERS.restartInterval, 0, 4, first.blocks >> 8, first.blocks & 0xff]);
   const data = parts.flatMap(({ data }, i) => [
     data,
-    i + 1 < parts.length ? Buffer.from([0xff, MARKERS.restart + (i % 8)]) : END,
+    i + 1 < parts.length ? Buffer.from([0xff, MARKERS.restart + (i % 8)]) : END_OF_IMAGE,
   ]);
   return Buffer.concat([start, interval, first.head, ...data]);
 }

@@ -15,31 +15,33 @@ interface Row {
   cells: string[];
 }
 
+/** The first rows, under one guess at the syntax. */
+interface Reading {
+  syntax: Options;
+  sample: Row[];
+}
+
 /** Where a manifest keeps its keys. */
 interface Layout {
   syntax: Options;
-  /** The line of the header, or the last line before the first key. */
+  /** The line of the header, or 0. */
   start: number;
   header?: string[];
   keyColumn: number;
 }
 
 /** The names that a column or field of keys goes by, best first. */
-const KEY_NAMES = ["uri", "s3uri", "key", "s3key", "objectkey", "path", "s3path", "filepath", "url", "s3url"].concat([
-  "file",
-  "filename",
-  "source",
-  "object",
-  "image",
-  "scan",
-  "name",
-]);
+const KEY_NAMES =
+  "uri s3uri key s3key objectkey path s3path filepath url s3url file filename source object image scan name".split(" ");
 const HEAD_ROWS = 50;
 const WHOLE_LINES: Options = { delimiter: "\0", quote: false };
+/** A comma is part of a key, but quotes around one are a spreadsheet's. */
+const ONE_COLUMN: Options = { delimiter: "\0", relax_quotes: true };
 const TABLES: Options[] = [",", ";", "\t", "|"].map((delimiter) => ({ delimiter, relax_quotes: true }));
 
 const plain = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
 const looksLikeSource = (cell = ""): boolean => /^s3:\/\//i.test(cell) || hasSourceExtension(cell);
+const namesSource = (cells: string[]): boolean => cells.some((cell) => looksLikeSource(cell));
 
 async function* rows(file: Readable, syntax: Options): AsyncIterable<Row> {
   const options = { ...syntax, bom: true, info: true, relax_column_count: true, max_record_size: 2 ** 20 };
@@ -59,57 +61,53 @@ async function head(file: Readable, syntax: Options): Promise<Row[]> {
   return sample;
 }
 
-/** Of the names that a column of keys may have, the best whose values look like sources. */
-function keyIndex(names: string[], samples: (string | undefined)[][]): number | undefined {
+/** Of the names that a column of keys may have, the best that holds the sources, if any cell looks like one. */
+function keyIndex(names: string[], samples: string[][]): number | undefined {
   const named = KEY_NAMES.map((name) => names.indexOf(name)).filter((index) => index >= 0);
-  return named.find((index) => samples.some((cells) => looksLikeSource(cells[index]))) ?? named[0];
+  if (!samples.some(namesSource)) return named[0];
+  return named.find((index) => samples.some((cells) => looksLikeSource(cells[index])));
 }
 
-function headed(sample: Row[], syntax: Options): Layout | undefined {
-  const firstSource = sample.findIndex(({ cells }) => cells.some((cell) => looksLikeSource(cell)));
-  const cellsOf = sample.map(({ cells }) => cells);
+function headed({ syntax, sample }: Reading): Layout | undefined {
+  const table = sample.map(({ cells }) => cells);
+  const firstSource = table.findIndex(namesSource);
   // The header is the last such row above the data: a title block may hold words such as "Source" too.
-  for (let i = (firstSource > 0 ? firstSource : sample.length) - 1; i >= 0; i--) {
-    const header = cellsOf[i].map(plain);
-    const keyColumn = keyIndex(header, cellsOf.slice(i + 1));
+  for (let i = (firstSource < 0 ? table.length : firstSource) - 1; i >= 0; i--) {
+    const header = table[i].map(plain);
+    const keyColumn = keyIndex(header, table.slice(i + 1));
     if (keyColumn !== undefined) return { syntax, start: sample[i].line, header, keyColumn };
   }
   return undefined;
 }
 
-function headless(sample: Row[], syntax: Options): Layout | undefined {
-  const columns = new Set(
-    sample.flatMap(({ cells }) => cells.flatMap((cell, i) => (looksLikeSource(cell) ? [i] : []))),
-  );
-  if (columns.size !== 1) return undefined;
-  const [keyColumn] = columns;
-  return { syntax, start: 0, keyColumn };
+/** With no header that we know, a file is a table only if every source has other cells beside it. */
+function headless(lines: Reading, { syntax, sample }: Reading): Layout {
+  const list = { syntax: lines.syntax, start: 0, keyColumn: 0 };
+  const data = sample.map(({ cells }) => cells).filter(namesSource);
+  if (!data.length || data.some((cells) => cells.length === 1)) return list;
+
+  const unsure = new Error('cannot tell which column holds the sources: add a header line that calls it "key"');
+  const texts = lines.sample.map(({ cells }) => cells[0]).filter((text) => hasSourceExtension(text));
+  const hasHeader = !namesSource(sample[0].cells) && sample[0].cells.length === data[0].length;
+  if (!hasHeader && texts.length === data.length && !texts.some((text) => /["\t]|.s3:\/\//.test(text))) {
+    // Each whole line could be a key. People put a space after a comma in a name, and programs do not between cells.
+    if (texts.every((text) => /^s3:|[,;|] /.test(text))) return list;
+    throw unsure;
+  }
+  const columns = new Set(data.flatMap((cells) => cells.flatMap((cell, i) => (looksLikeSource(cell) ? [i] : []))));
+  if (columns.size > 1) throw unsure;
+  return { syntax, start: 0, keyColumn: [...columns][0] };
 }
 
 async function findLayout(open: () => Readable): Promise<Layout> {
-  const lines = await head(open(), WHOLE_LINES);
-  const tables = await Promise.all(TABLES.map(async (syntax) => ({ syntax, sample: await head(open(), syntax) })));
+  const [column, ...tables] = await Promise.all(
+    [ONE_COLUMN, ...TABLES].map(async (syntax) => ({ syntax, sample: await head(open(), syntax) })),
+  );
   // The true separator splits the most rows.
-  const splits = ({ sample }: { sample: Row[] }): number => sample.filter(({ cells }) => cells.length > 1).length;
+  const splits = ({ sample }: Reading): number => sample.filter(({ cells }) => cells.length > 1).length;
   tables.sort((a, b) => splits(b) - splits(a));
-  const withHeader = tables.flatMap(({ sample, syntax }) => headed(sample, syntax) ?? []);
-  const wide = withHeader.find(({ header = [] }) => header.length > 1);
-  if (wide) return wide;
-
-  // With one column, a comma is part of a key, and quotes are a spreadsheet's.
-  const column: Options = { delimiter: "\0", relax_quotes: true };
-  const [table] = tables;
-  const sourcesIn = (sample: Row[]): number =>
-    sample.filter(({ cells }) => cells.some((cell) => looksLikeSource(cell))).length;
-  const uriInside = lines.some(({ cells }) => /[,;\t|]\s*"?s3:\/\//i.test(cells[0]));
-  const allSplit = lines.length > 1 && splits(table) >= lines.length - 1 && splits(table) > 1;
-  const quoted = await head(open(), column);
-  if (!uriInside && sourcesIn(quoted) >= sourcesIn(table.sample) && !(allSplit && table.syntax.delimiter === "\t")) {
-    return withHeader.length ? { ...withHeader[0], syntax: column } : { syntax: column, start: 0, keyColumn: 0 };
-  }
-  const layout = headless(table.sample, table.syntax);
-  if (layout) return layout;
-  throw new Error('cannot tell which column holds the sources: head it "key" or "uri"');
+  const wide = tables.map(headed).find((layout) => layout?.header && layout.header.length > 1);
+  return wide ?? headed(column) ?? headless(column, tables[0]);
 }
 
 function jsonRow({ line, cells: [text] }: Row): ManifestRow {
@@ -122,7 +120,7 @@ function jsonRow({ line, cells: [text] }: Row): ManifestRow {
   if (typeof value === "string") return { line, key: value };
   const fields = Object.entries(value ?? {}).filter((field): field is [string, string] => typeof field[1] === "string");
   const [names, values] = [fields.map(([name]) => plain(name)), fields.map(([, text]) => text)];
-  const key = values[keyIndex(names, [values]) ?? -1];
+  const key = values[keyIndex(names, [values]) ?? keyIndex(names, []) ?? -1];
   if (!key) throw new Error(`line ${line} has no "key" or "uri"`);
   return { line, key, bucket: values[names.indexOf("bucket")] };
 }
@@ -135,7 +133,7 @@ async function* tableRows(open: () => Readable): AsyncIterable<ManifestRow> {
     const key = cells[keyColumn] ?? "";
     if (line <= start || (header && plain(key) === header[keyColumn])) continue;
     // Without a header nothing marks where a title ends, so what is passed over goes on the record.
-    begun ||= looksLikeSource(key) || /^\S+\/\S+$|^[^\s#]+$/.test(key);
+    begun ||= looksLikeSource(key) || /^\S*[\d/]\S*$/.test(key);
     if (!key) yield { line, key: cells.join(" ").trim(), note: "a row with no key" };
     else if (!begun) yield { line, key, note: "a title" };
     else yield { line, key, bucket: cells[bucketColumn] };

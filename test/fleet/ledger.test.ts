@@ -1,0 +1,46 @@
+import { Ledger } from "@galley/jobs/batch/ledger";
+import { BATCH_VERSION, newRunId } from "@galley/jobs/batch/submission";
+import { count, emptyTally } from "@galley/jobs/sources/entry";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { openSite } from "../support/fixtures.ts";
+
+const SIZE = 4;
+const outcomes = fc.constantFrom(
+  { status: "done", pages: 2 },
+  { status: "done", pages: 1, reused: true },
+  { status: "failed", pages: 1, error: { code: "damaged", message: "cut" } },
+);
+const deliveries = fc.record({ chunk: fc.nat(2), index: fc.nat(SIZE - 1), outcome: outcomes, stale: fc.boolean() });
+
+test("a source counts once, however often and however late it is delivered", async () => {
+  const ledger = new Ledger((await openSite()).redis.client);
+  let id = { batch: "b", run: "" };
+  const counted = fc.asyncProperty(fc.array(deliveries, { maxLength: 60, size: "max" }), async (all) => {
+    const earlier = id;
+    id = { batch: "b", run: newRunId(earlier.run) };
+    const standing = { state: "running", tally: { ...emptyTally(), total: 3 * SIZE }, failures: [] };
+    for (const run of [id, earlier]) await ledger.commit({ version: BATCH_VERSION, ...run }, standing);
+    for (const chunk of [0, 0, 1]) await ledger.openChunk(id, chunk, SIZE);
+
+    const first = new Map();
+    for (const { chunk, index, outcome, stale } of all) {
+      await ledger.settle({ ...(stale ? earlier : id), chunk, index }, "s3://b/k", outcome);
+      if (!stale && chunk < 2 && !first.has(chunk * SIZE + index)) first.set(chunk * SIZE + index, outcome);
+      for (const [open, lacking] of await ledger.openChunks(id)) if (!lacking) await ledger.closeChunk(id, open);
+    }
+    const tally = emptyTally();
+    for (const outcome of first.values()) count(tally, outcome);
+    const { current } = await ledger.read("b");
+    expect(current.tally).toEqual({ ...tally, total: 3 * SIZE });
+    expect(current.failures[0]?.count ?? 0).toBe(tally.failed);
+  });
+  await fc.assert(counted, { seed: 1, numRuns: 30 });
+});
+
+test("a batch from a newer Galley is refused", async () => {
+  const site = await openSite();
+  await site.bucket.put({ "out/_galley/batches/b/1-0.json": JSON.stringify({ version: BATCH_VERSION + 1 }) });
+  const status = await site.run(["status", "b", "--out", site.bucket.uri("out")]);
+  expect(status).toMatchObject({ code: 2, stderr: expect.stringContaining("upgrade Galley") });
+});

@@ -16,7 +16,7 @@ const FIGURES =
   `9 99 999 9999 1999 1899 99. 9. 9) (9) (99) [9] 99, 9,999 99,999 9.99 99.9 .99 99% 9.9% $99 $9,999.99 £99 99€ 99¢
   9/99/99 99/99 99-99 999-9999 (999) 9:99 99.99.1999 1999-99 999999 99999999 99999-9999 No. Nr. n° N° §9 § ¶ #99 9° 9½ 9¼ 9¾ 9×9
   ±9 +9 = < > A. A. A.A. A.-A. AA AAA A9 AA-999 A/A (a) a) a. a.a. p. pp. &c. & & w/w w-w (w) (w w) [w] {w} "w" “w w” ‘w’ «w» „w“
-  *w *) w*) w* w† * † • — — – w: w; w! w? ¿w? ¡w! w@w.aaa w© w® w_w w\\w | w... w—w w's I II III IV VI VII IX XI XIV XVIII XX iii iv xii l' I'`.split(
+  *w *) w*) w* w† w†) †) ††) **) w**) * † • — — – w: w; w! w? ¿w? ¡w! w@w.aaa w© w® w_w w\\w | w... w—w w's I II III IV VI VII IX XI XIV XVIII XX iii iv xii l' I'`.split(
     /\s+/,
   );
 

@@ -6,15 +6,16 @@ import { arrange } from "./page/arrange.ts";
 import { initialOf } from "./page/drop-capitals.ts";
 import { Geometry, round } from "./page/geometry.ts";
 import { prepare } from "./page/polarity.ts";
-import { readLines } from "./page/read-lines.ts";
+import { readAgain, readLines } from "./page/read-lines.ts";
 import { reportLine } from "./page/report-line.ts";
 import { Stopwatch } from "./page/stopwatch.ts";
 import { traceOf } from "./page/trace.ts";
 import { uncoveredInk } from "./page/uncovered.ts";
 import { verify } from "./page/verify.ts";
+import { openRecogniser, type RecogniserSettings } from "./recognisers.ts";
 import type { PageReading, PageTrace } from "./result.ts";
 
-export interface ReadOptions {
+export interface ReadOptions extends RecogniserSettings {
   /** The code of one of the model's languages. By default the likeliest is chosen for each page. */
   language?: string;
   /** The page's size in the supplied pixels, when the image was decoded at another. */
@@ -39,9 +40,9 @@ export async function readPage(
   const oriented = await prepare({ image, toSupplied }, models, watch);
   const { page, view, rotation, dropCapitals } = oriented;
   const { lines: read, language } = await readLines(oriented, models, options.language);
+  const kept = await readAgain(verify(read, page), oriented, await openRecogniser(models, options), language);
   watch.lap("recognise");
 
-  const kept = verify(read, page);
   const paragraphs = arrange(kept, page);
   const geometry = new Geometry(view, { width, height, rotation });
   const lines = paragraphs.flatMap((paragraph, block) =>

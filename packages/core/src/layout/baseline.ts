@@ -101,7 +101,7 @@ export function fitXHeight({ x, top }: Regions, members: number[], baseline: Poi
   const tall = quantile(heights, 0.88);
   const small = heights.filter((height) => height < 0.86 * tall && height > 0.5 * tall);
   if (small.length >= Math.max(1, 0.15 * heights.length)) {
-    const middle = median(small);
+    const middle = quantile(small, 0.6);
     return footing(
       small.filter((height) => Math.abs(height - middle) <= 0.14 * middle + 0.5),
       middle,

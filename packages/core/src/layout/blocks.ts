@@ -41,7 +41,7 @@ export function paragraphsOf<T extends Placed>(area: T[]): T[][][] {
     const begins =
       !above ||
       line.level - above.level > Math.min(Math.max(1.35 * pitch, 3 * size), 7 * size) ||
-      Math.abs(Math.log(size / above.xHeight)) > 0.3 ||
+      Math.abs(Math.log(size / above.xHeight)) > (line.level - above.level > 1.12 * pitch ? 0.22 : 0.42) ||
       (line.left - above.left > 1.2 * size &&
         /[.!?:"»—]$/.test(rows[i - 1][rows[i - 1].length - 1].text) &&
         (!below || line.left - below.left > -size));

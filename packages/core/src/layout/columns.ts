@@ -12,7 +12,7 @@ export interface Frame {
 }
 
 interface Split<T> {
-  /** In reading order: what is above, the two sides, and what is below. */
+  /** In reading order: what is above, the two sides, any inset between them, and what is below. */
   parts: T[][];
   rank: number;
 }
@@ -20,6 +20,9 @@ interface Split<T> {
 /** In x-heights: how far a line may poke into a gutter, and the blank that parts a running head from the columns. */
 const POKE = 1.5;
 const HEAD_GAP = 4.2;
+const INDENT = 5;
+const WIDE_GAP = 4;
+const MOST_GAPS = 40;
 /** In x-heights: how near to a gutter the rules of a form come. */
 const RULE_REACH = 25;
 
@@ -31,14 +34,36 @@ function headLength(levels: number[], xHeight: number): number {
   return 0;
 }
 
+function crosses(
+  { left, right, y }: Pick<Placed, "left" | "right" | "y">,
+  gutter: Gutter,
+  { skew, xHeight }: Frame,
+  reach = POKE,
+): boolean {
+  const x = gutterX(gutter, y, skew);
+  return left < x - reach * xHeight && right > x + reach * xHeight;
+}
+
+/**
+ * Whether line `at`, which crosses a gutter, is a caption or quotation that the columns flow around:
+ * beside it, one of them goes on from its usual outer edge.
+ */
+function isInset(lines: Placed[], at: number, outerLeft: number, outerRight: number, xHeight: number): boolean {
+  const inset = lines[at];
+  return lines.slice(Math.max(0, at - 8), at + 9).some(({ left, right, level, letters }) => {
+    if (Math.abs(level - inset.level) > 1.5 * xHeight || letters < 10) return false;
+    const onLeft = right < inset.left && Math.abs(left - outerLeft) < INDENT * xHeight;
+    return onLeft || (left > inset.right && Math.abs(right - outerRight) < INDENT * xHeight);
+  });
+}
+
 /** The stretches of lines, given by level, that a gutter runs through. It runs on until a line or a rule crosses it. */
-function* stretches(lines: Placed[], gutter: Gutter, { skew, xHeight, dividers }: Frame): Generator<[number, number]> {
-  const crosses = (left: number, right: number, y: number, reach: number): boolean => {
-    const x = gutterX(gutter, y, skew);
-    return left < x - reach * xHeight && right > x + reach * xHeight;
-  };
+function* stretches(lines: Placed[], gutter: Gutter, frame: Frame): Generator<[number, number]> {
+  const { skew, xHeight, dividers } = frame;
   const breaks = dividers
-    .filter(({ left, right, level }) => crosses(left, right, level + (skew * (left + right)) / 2, 2 * POKE))
+    .filter(({ left, right, level }) =>
+      crosses({ left, right, y: level + (skew * (left + right)) / 2 }, gutter, frame, 2 * POKE),
+    )
     .map((divider) => divider.level);
   for (
     let start = 0, end = 0;
@@ -46,9 +71,17 @@ function* stretches(lines: Placed[], gutter: Gutter, { skew, xHeight, dividers }
     start = Math.max(end, start + 1)
   ) {
     const limit = Math.min(...breaks.filter((level) => level > lines[start].level));
-    const isOpen = ({ left, right, y, level }: Placed): boolean => level < limit && !crosses(left, right, y, POKE);
-    end = start;
-    while (end < lines.length && isOpen(lines[end])) end++;
+    let [outerLeft, outerRight] = [Number.NaN, Number.NaN];
+    for (end = start; end < lines.length && lines[end].level < limit; end++) {
+      const { left, right, y, letters } = lines[end];
+      const x = gutterX(gutter, y, skew);
+      if (crosses(lines[end], gutter, frame)) {
+        if (!isInset(lines, end, outerLeft, outerRight, xHeight)) break;
+      } else if (letters >= 20) {
+        if (Math.abs(right - x) < INDENT * xHeight) outerLeft = left;
+        if (Math.abs(left - x) < INDENT * xHeight) outerRight = right;
+      }
+    }
     if (end - start >= 4 && overlap(lines[start].y, lines[end - 1].y, gutter.top, gutter.bottom) >= 2 * xHeight)
       yield [start, end];
   }
@@ -58,10 +91,12 @@ function splitAt<T extends Placed>(
   lines: T[],
   gutter: Gutter,
   [start, end]: [number, number],
-  { skew, xHeight, dividers }: Frame,
+  frame: Frame,
 ): Split<T> | undefined {
-  const isLeft = (line: T): boolean => line.left + line.right < 2 * gutterX(gutter, line.y, skew);
-  const isRight = (line: T): boolean => !isLeft(line);
+  const { skew, xHeight, dividers } = frame;
+  const isAcross = (line: T): boolean => crosses(line, gutter, frame);
+  const isLeft = (line: T): boolean => line.left + line.right < 2 * gutterX(gutter, line.y, skew) && !isAcross(line);
+  const isRight = (line: T): boolean => !isLeft(line) && !isAcross(line);
   const range = lines.slice(start, end);
   const x = gutter.xs[0];
   const rules = dividers.filter(
@@ -82,30 +117,54 @@ function splitAt<T extends Placed>(
   if (halves.some((half) => half.length === 0)) return undefined;
   // A caption is set aside only once the columns around it are apart.
   const rank = (lines[to - 1].level - lines[from].level) * (sides === "aside" ? 0.5 : 1);
-  return { parts: [lines.slice(0, from), ...halves, lines.slice(to)], rank };
+  return { parts: [lines.slice(0, from), ...halves, body.filter(isAcross), lines.slice(to)], rank };
+}
+
+function guttersWithin(area: Placed[], { gutters, xHeight }: Frame): Gutter[] {
+  const from = area.reduce((x, line) => Math.min(x, line.right), Number.POSITIVE_INFINITY) - 2 * POKE * xHeight;
+  const to = area.reduce((x, line) => Math.max(x, line.left), 0) + 2 * POKE * xHeight;
+  return gutters.filter(({ xs, top, bottom }) => {
+    const [first, last] = [xs[0], xs[xs.length - 1]];
+    return (
+      overlap(from, to, Math.min(first, last), Math.max(first, last)) >= 0 &&
+      overlap(area[0].y, area[area.length - 1].y, top, bottom) >= 0
+    );
+  });
+}
+
+/** Centred text has no tab stop, so the blanks between lines that stand side by side are tried as gutters too. */
+function wideGaps(area: Placed[]): Gutter[] {
+  const gutters: Gutter[] = [];
+  for (let i = 1; i < area.length && gutters.length < MOST_GAPS; i++) {
+    const [left, right] = area[i].left < area[i - 1].left ? [area[i], area[i - 1]] : [area[i - 1], area[i]];
+    const size = Math.max(left.xHeight, right.xHeight);
+    if (right.left - left.right < WIDE_GAP * size || Math.abs(left.level - right.level) > 2 * size) continue;
+    const [top, bottom] = [right.y - 4 * size, right.y + 4 * size];
+    for (const share of [0.25, 0.75])
+      gutters.push({ top, bottom, xs: [left.right + share * (right.left - left.right)] });
+  }
+  return gutters;
+}
+
+function bestSplit<T extends Placed>(area: T[], gutters: Gutter[], frame: Frame): Split<T> | undefined {
+  let best: Split<T> | undefined;
+  for (const gutter of gutters) {
+    for (const stretch of stretches(area, gutter, frame)) {
+      if (best && area[stretch[1] - 1].level - area[stretch[0]].level <= best.rank) continue;
+      const split = splitAt(area, gutter, stretch, frame);
+      if (split && (!best || split.rank > best.rank)) best = split;
+    }
+  }
+  return best;
 }
 
 /** Cuts a page at its tallest gutter, again and again, into areas that are read row by row. They come in reading order. */
 export function splitIntoAreas<T extends Placed>(lines: T[], frame: Frame): T[][] {
   const areas: T[][] = [];
-  const slack = 2 * POKE * frame.xHeight;
   const waiting = [lines.toSorted((a, b) => a.level - b.level)];
   for (let area = waiting.pop(); area; area = waiting.pop()) {
     if (area.length === 0) continue;
-    const from = area.reduce((x, line) => Math.min(x, line.right), Number.POSITIVE_INFINITY) - slack;
-    const to = area.reduce((x, line) => Math.max(x, line.left), 0) + slack;
-    const [top, bottom] = [area[0].y, area[area.length - 1].y];
-    let best: Split<T> | undefined;
-    for (const gutter of frame.gutters) {
-      const [first, last] = [gutter.xs[0], gutter.xs[gutter.xs.length - 1]];
-      if (overlap(from, to, Math.min(first, last), Math.max(first, last)) < 0) continue;
-      if (overlap(top, bottom, gutter.top, gutter.bottom) < 0) continue;
-      for (const stretch of stretches(area, gutter, frame)) {
-        if (best && area[stretch[1] - 1].level - area[stretch[0]].level <= best.rank) continue;
-        const split = splitAt(area, gutter, stretch, frame);
-        if (split && (!best || split.rank > best.rank)) best = split;
-      }
-    }
+    const best = bestSplit(area, guttersWithin(area, frame), frame) ?? bestSplit(area, wideGaps(area), frame);
     if (best) waiting.push(...best.parts.reverse());
     else areas.push(area);
   }

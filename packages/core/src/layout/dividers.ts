@@ -1,4 +1,5 @@
-import { overlap, type Rect } from "../regions/boxes.ts";
+import { rectOf } from "../regions/boxes.ts";
+import type { PageRegions } from "../regions/find-regions.ts";
 
 /** A whole horizontal rule, and its y with the page's skew taken out. */
 export interface Divider {
@@ -7,21 +8,28 @@ export interface Divider {
   level: number;
 }
 
-/** In x-heights: the widest break in a worn rule, and how far its pieces may be out of line. */
-const WIDEST_BREAK = 5;
-const STRAY = 0.8;
+/** In x-heights: the widest break in a worn rule, and how far a piece may lie from the one before. */
+const WIDEST_BREAK = 9;
+const STRAY = 0.9;
 
-export function joinDividers(pieces: Rect[], skew: number, xHeight: number): Divider[] {
-  const dividers: Divider[] = [];
-  let open: Divider[] = [];
-  for (const { left, right, top, bottom } of pieces.toSorted((a, b) => a.left - b.left)) {
+/** Joins the pieces of the page's horizontal rules. Flat marks carry a worn rule on, but never begin one. */
+export function findDividers({ rules, marks, xHeight }: PageRegions, skew: number): Divider[] {
+  const flat = Array.from({ length: marks.count }, (_, i) => i)
+    .filter((i) => marks.right[i] - marks.left[i] > 2.5 * xHeight && marks.bottom[i] - marks.top[i] < 0.6 * xHeight)
+    .map((i) => ({ ...rectOf(marks, i), isMark: true }));
+  const pieces = [...rules.horizontal.map((rule) => ({ ...rule, isMark: false })), ...flat];
+  const dividers: (Divider & { lastLevel: number })[] = [];
+  let open: typeof dividers = [];
+  for (const { left, right, top, bottom, isMark } of pieces.sort((a, b) => a.left - b.left)) {
     const level = (top + bottom - skew * (left + right)) / 2;
-    open = open.filter((divider) => overlap(divider.left, divider.right, left, right) > -WIDEST_BREAK * xHeight);
-    const before = open.find((divider) => Math.abs(divider.level - level) < STRAY * xHeight);
-    if (before) {
-      Object.assign(before, { right: Math.max(before.right, right), level: (before.level + level) / 2 });
-    } else {
-      open.push({ left, right, level });
+    open = open.filter((divider) => left - divider.right < WIDEST_BREAK * xHeight);
+    const before = open.find((divider) => Math.abs(divider.lastLevel - level) < STRAY * xHeight);
+    if (before && right > before.right) {
+      before.level += ((level - before.level) * (right - before.right)) / (right - before.left);
+      before.lastLevel = level;
+      before.right = right;
+    } else if (!before && !isMark) {
+      open.push({ left, right, level, lastLevel: level });
       dividers.push(open[open.length - 1]);
     }
   }

@@ -68,9 +68,13 @@ function followEdges(page: PageRegions, occupancy: Occupancy, skew: number, side
   /** Beyond its last edge letter, a channel goes on only through clear paper, not through a word space. */
   const runOn = (from: number, x: number, step: number): number[] => {
     const xs: number[] = [];
+    let blank = 0;
     for (let row = from + step; row >= 0 && row < rows && xs.length < breakRows; row += step) {
       const here = x + drift * (row - from);
-      if (opening(row, here) < (xs.length > 0 ? 1.6 * wordSpace : NARROWEST)) break;
+      const width = opening(row, here);
+      // Past a line's depth of empty paper, what comes is a heading, and may be widely spaced.
+      if (width < (blank * rowHeight > 2.5 * xHeight ? WIDE : xs.length > 0 ? 1.6 * wordSpace : NARROWEST)) break;
+      blank += Number(width >= 6);
       xs.push(here);
     }
     return xs;
@@ -113,7 +117,7 @@ function followEdges(page: PageRegions, occupancy: Occupancy, skew: number, side
 
 /** The page's gutters, and a test for whether one of them or a vertical rule parts two places. */
 export function findGutters(page: PageRegions, skew: number): { gutters: Gutter[]; divided: Divided } {
-  const occupancy = new Occupancy(page);
+  const occupancy = new Occupancy(page, skew);
   const starts = followEdges(page, occupancy, skew, -1);
   const ends = followEdges(page, occupancy, skew, 1);
   const walls: number[][] = Array.from({ length: occupancy.rows }, () => []);

@@ -1,9 +1,11 @@
+import { overlap, type Rect } from "../regions/boxes.ts";
 import type { PageRegions } from "../regions/find-regions.ts";
 
 /** In x-heights. */
-const SLIVER = 0.36;
+const SLIVER = 0.45;
+const RULE_BREAK = 40;
 
-/** Where a page's letters are, on a coarse grid. */
+/** Where a page's letters and horizontal rules are, on a coarse grid. */
 export class Occupancy {
   readonly rowHeight: number;
   readonly rows: number;
@@ -13,7 +15,7 @@ export class Occupancy {
   private readonly columns: number;
   private readonly cells: Uint8Array;
 
-  constructor({ letters, xHeight, width, height }: PageRegions) {
+  constructor({ letters, rules, xHeight, width, height }: PageRegions, skew: number) {
     const { left, top, right, bottom } = letters;
     this.cellWidth = Math.max(1, Math.round(xHeight / 8));
     this.rowHeight = Math.max(2, Math.round(xHeight * 0.7));
@@ -32,17 +34,16 @@ export class Occupancy {
       this.counted[i] = 1;
     };
     this.counted = new Uint8Array(letters.count);
-    const slivers: number[] = [];
     for (let i = 0; i < letters.count; i++) {
-      if (right[i] - left[i] < SLIVER * xHeight) slivers.push(i);
-      else mark(i);
+      // The bits of a broken rule lie inside a gutter, and must not close it.
+      const isOnRule = (rule: Rect): boolean =>
+        Math.abs(rule.left + rule.right - left[i] - right[i] - skew * (2 * top[i] - rule.top - rule.bottom)) <
+          1.1 * xHeight && overlap(rule.top, rule.bottom, top[i], bottom[i]) > -RULE_BREAK * xHeight;
+      if (right[i] - left[i] >= SLIVER * xHeight || !rules.vertical.some(isOnRule)) mark(i);
     }
-    // A sliver with no letter beside it may be a bit of a broken rule, which lies inside a gutter.
-    const reach = SLIVER * xHeight;
-    for (const i of slivers) {
-      const row = this.row(letters.y[i]);
-      if (Math.min(this.clearance(row, left[i] - 1, -1, reach), this.clearance(row, right[i], 1, reach)) < reach)
-        mark(i);
+    for (const rule of rules.horizontal) {
+      const row = this.row(rule.bottom) * this.columns;
+      this.cells.fill(1, row + this.column(rule.left), row + this.column(rule.right));
     }
   }
 

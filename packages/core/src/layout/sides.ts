@@ -68,7 +68,7 @@ export function judgeSides(
   const isWide = quantile(starts, 0.2) - quantile(ends, 0.8) > SPREAD_GAP * xHeight;
   if (isWide && isColumn(many, 12) && lettersOf(many) >= 25 && lettersOf(few) >= 10 && few.length >= 3) return "pages";
   // Forms and tables have a rule for every few rows.
-  if (rules >= 3 && rules > 0.3 * many.length) return "rows";
+  if (rules >= 4 && rules > 0.3 * many.length) return "rows";
   // The last column of an article may be short.
   if (isColumn(left, 3) && isColumn(right, left.length >= 8 ? 2 : 3)) return "columns";
 

@@ -1,7 +1,7 @@
 import { heightAt } from "../layout/baseline.ts";
 import { paragraphsOf } from "../layout/blocks.ts";
 import { splitIntoAreas } from "../layout/columns.ts";
-import { joinDividers } from "../layout/dividers.ts";
+import { findDividers } from "../layout/dividers.ts";
 import type { PageGroups } from "../layout/group-regions.ts";
 import type { Placed } from "../layout/placed.ts";
 import type { ReadLine } from "./verify.ts";
@@ -10,7 +10,8 @@ import type { ReadLine } from "./verify.ts";
 const SHORTEST_COLUMN_RULE = 8;
 
 /** Puts lines in reading order: paragraphs, of lines, of the pieces that share a row. */
-export function arrange(lines: ReadLine[], { skew, scale, xHeight, gutters, rules }: PageGroups): ReadLine[][][] {
+export function arrange(lines: ReadLine[], page: PageGroups): ReadLine[][][] {
+  const { skew, scale, xHeight, gutters, rules } = page;
   const placed = lines.map((line): ReadLine & Placed => {
     const { left, right, baseline } = line.candidate;
     const size = line.reading.path.xHeight / scale;
@@ -27,7 +28,7 @@ export function arrange(lines: ReadLine[], { skew, scale, xHeight, gutters, rule
     skew,
     xHeight,
     gutters: [...gutters, ...ruled],
-    dividers: joinDividers(rules.horizontal, skew, xHeight),
+    dividers: findDividers(page, skew),
   };
   return splitIntoAreas(placed, frame).flatMap(paragraphsOf);
 }

@@ -2,6 +2,7 @@ import type { Candidate } from "../layout/assemble.ts";
 import type { Models } from "../models/load.ts";
 import { chooseLanguage, type Language } from "../recognise/language.ts";
 import type { Look } from "../recognise/line-reader.ts";
+import type { Reread } from "../recognisers.ts";
 import { BarrenMap } from "./barren.ts";
 import type { Oriented } from "./orient.ts";
 import { lookAgain } from "./second-look.ts";
@@ -45,4 +46,19 @@ export async function readLines(
     lines.push(line);
   }
   return { lines, language };
+}
+
+/** Gives the verified lines to another recogniser or decoder, when one was chosen. */
+export async function readAgain(
+  lines: ReadLine[],
+  { view, reader }: Oriented,
+  reread: Reread | undefined,
+  language: Language | undefined,
+): Promise<ReadLine[]> {
+  if (!reread) return lines;
+  const again: ReadLine[] = [];
+  for (const { candidate, reading } of lines) {
+    again.push({ candidate, reading: reread(view.image, await reader.look(reading.path), reading, language) });
+  }
+  return again.filter(({ reading }) => reading.words.length > 0);
 }

@@ -3,14 +3,17 @@ import type { GreyImage } from "../image/grey.ts";
 import { measurePaper, type Paper } from "../image/paper.ts";
 import { histogramQuantile } from "../numeric/statistics.ts";
 import type { Rect } from "./boxes.ts";
-import { AREA, BOTTOM, buildComponentTree, LEFT, RIGHT, TOP } from "./component-tree.ts";
+import { AREA, BOTTOM, buildComponentTree, FIELDS, LEFT, RIGHT, TOP } from "./component-tree.ts";
 import { FeatureMeter } from "./features.ts";
 import { selectStableRegions } from "./mser.ts";
 import { liftRules, type Rules } from "./rules.ts";
+import { withoutShowThrough } from "./show-through.ts";
 
 export interface Candidate extends Rect {
   node: number;
   area: number;
+  /** The level of its darkest pixel. */
+  peak: number;
 }
 
 /** A page's stable regions, before the character filter. */
@@ -48,16 +51,18 @@ export function findCandidates(image: GreyImage, expected: number): Candidates {
   const levels = darkness(image, paper);
   const rules = liftRules(levels, expected);
   const tree = buildComponentTree(levels);
-  const { chosen, owner } = selectStableRegions(tree, expected);
+  const { chosen, owner, peak } = selectStableRegions(tree, expected);
   const { nodes } = tree;
-  const regions = chosen.map((node) => ({
+  const stable = chosen.map((node) => ({
     left: nodes[node + LEFT],
     top: nodes[node + TOP],
     right: nodes[node + RIGHT],
     bottom: nodes[node + BOTTOM],
     node,
     area: nodes[node + AREA],
+    peak: peak[node / FIELDS],
   }));
+  const regions = withoutShowThrough(stable, expected, image.width, image.height);
   const xHeight = usualXHeight(regions);
   return { paper, rules, regions, xHeight, meter: new FeatureMeter(levels, tree.labels, owner, xHeight ?? expected) };
 }

@@ -6,7 +6,7 @@ import { addRegion, emptyRegions, type Regions } from "./boxes.ts";
 import { type Candidates, findCandidates } from "./candidates.ts";
 import { type CharacterFilter, characterScore } from "./character-filter.ts";
 import { mendBrokenLetters, type Piece } from "./mend.ts";
-import type { Rules } from "./rules.ts";
+import { type Rules, withoutHairlines } from "./rules.ts";
 
 /** A page's ink, in working pixels. */
 export interface PageRegions {
@@ -66,5 +66,19 @@ export function findRegions(image: GreyImage, expected: number | undefined, filt
   const [letters, marks] = [emptyRegions(pieces.length), emptyRegions(pieces.length)];
   for (const piece of mendBrokenLetters(pieces, xHeight))
     addRegion(piece.isLetter ? letters : marks, piece, piece.x, piece.y);
-  return { scale, width: image.width / scale, height: image.height / scale, xHeight, paper, rules, letters, marks };
+  const ruled = withoutHairlines(
+    rules,
+    pieces.filter((piece) => piece.isLetter),
+    xHeight,
+  );
+  return {
+    scale,
+    width: image.width / scale,
+    height: image.height / scale,
+    xHeight,
+    paper,
+    rules: ruled,
+    letters,
+    marks,
+  };
 }

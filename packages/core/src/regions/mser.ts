@@ -7,6 +7,8 @@ export interface StableRegions {
   chosen: number[];
   /** For each node (by offset / FIELDS), the chosen node that holds it, or -1. Valid until the next call. */
   owner: Int32Array;
+  /** Likewise, the level of each node's darkest pixel. */
+  peak: Uint8Array;
 }
 
 /** With Δ one level of eight, the edge of a thin stroke alone changes its area by half. */
@@ -82,5 +84,5 @@ export function selectStableRegions({ nodes, end }: ComponentTree, xHeight: numb
     if (up >= 0 && owner[up] >= 0) owner[i] = owner[up];
     else if (owner[i] >= 0) chosen.push(node);
   }
-  return { chosen, owner };
+  return { chosen, owner, peak };
 }

@@ -1,4 +1,5 @@
 import type { GreyImage } from "../image/grey.ts";
+import { clamp } from "../numeric/statistics.ts";
 import { overlap, type Rect } from "./boxes.ts";
 
 /** Printed rules, underlines and the edges of the scan. A skewed rule comes as several pieces. */
@@ -45,9 +46,11 @@ function longRuns(
 }
 
 /** Erases the thin stretches of runs that are mostly thin, leaving whatever crosses them, and returns those runs. */
-function eraseThin(levels: Uint8Array, runs: Run[], across: number, along: number, thickest: number): Run[] {
+function eraseThin(levels: Uint8Array, runs: Run[], across: number, along: number, usual: number): Run[] {
   const erased: number[] = [];
   const thin = runs.filter(({ line, from, to }) => {
+    // A long rule may be a heavy one.
+    const thickest = clamp((to - from) / 16, usual, 3 * usual);
     const before = erased.length;
     let count = 0;
     for (let at = line * across + from * along, i = from; i < to; i++, at += along) {
@@ -93,4 +96,18 @@ export function liftRules({ data, width, height }: GreyImage, xHeight: number): 
     horizontal,
     vertical: vertical.map((rule) => ({ left: rule.top, right: rule.bottom, top: rule.left, bottom: rule.right })),
   };
+}
+
+/** Leaves out the vertical pieces that are only the hairlines of a headline's letters. */
+export function withoutHairlines({ horizontal, vertical }: Rules, letters: Rect[], xHeight: number): Rules {
+  const large = letters.filter(
+    ({ left, top, right, bottom }) => bottom - top > 2.5 * xHeight && right - left > 0.25 * (bottom - top),
+  );
+  const isStroke = (rule: Rect): boolean =>
+    large.some(
+      ({ left, top, right, bottom }) =>
+        overlap(left, right, rule.left, rule.right) > -xHeight &&
+        overlap(top, bottom, rule.top, rule.bottom) > 0.55 * (rule.bottom - rule.top),
+    );
+  return { horizontal, vertical: vertical.filter((rule) => !isStroke(rule)) };
 }

@@ -136,6 +136,7 @@ async function* tableRows(open: () => Readable): AsyncIterable<ManifestRow> {
     begun ||= looksLikeSource(key) || /^\S*[\d/]\S*$/.test(key);
     if (!key) yield { line, key: cells.join(" ").trim(), note: "a row with no key" };
     else if (!begun) yield { line, key, note: "a title" };
+    else if (key.startsWith("# ") && !looksLikeSource(key)) yield { line, key, note: "a comment" };
     else yield { line, key, bucket: cells[bucketColumn] };
   }
 }
@@ -146,9 +147,10 @@ async function* jsonRows(open: () => Readable): AsyncIterable<ManifestRow> {
 
 /** Reads a list, a table or JSON Lines, telling which from the first rows. */
 export async function* manifestRows(open: () => Readable): AsyncIterable<ManifestRow> {
-  const first = (await head(open(), WHOLE_LINES))[0]?.cells[0] ?? "";
-  if (first.startsWith("PK\x03\x04")) throw new Error("this is a workbook: save it as CSV UTF-8");
-  for await (const row of /^(\{\s*("|$)|\[\s*([{"]|$))/.test(first) ? jsonRows(open) : tableRows(open)) {
+  const lines = (await head(open(), WHOLE_LINES)).map(({ cells }) => cells[0]);
+  if (lines[0]?.startsWith("PK\x03\x04")) throw new Error("this is a workbook: save it as CSV UTF-8");
+  const isJson = lines.some((line) => /^(\{\s*("|$)|\[\s*([{"]|$))/.test(line));
+  for await (const row of isJson ? jsonRows(open) : tableRows(open)) {
     // Old code pages cannot be told apart, and a wrong guess would name another object.
     if (row.key.includes("\ufffd") && !row.note)
       throw new Error(`line ${row.line} is not UTF-8: save the file as UTF-8`);

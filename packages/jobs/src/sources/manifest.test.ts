@@ -17,7 +17,7 @@ test.each([
   ["a list", `${A}\n${B}\n`],
   ["CRLF, a byte-order mark and empty rows", `\ufeff\r\n${A}\r\n\r\n  ${B} \r\n`],
   ["whole keys and URIs", `scans/${A}\rs3://b/scans/${B}`],
-  ["a list under a title", `Scans of box 1, March\n\n${A}\n${B}`],
+  ["a list under a title", `Scans of box 1, March\n\n${A}\n# the second day\n${B}`],
   ["one column", `Key\n"${A}"\n${B}`],
   ["one column with a bare comma", `Key\n${A}\n${B}`],
   ["CSV", `id,KEY,notes\n1,"${A}","two\nlines"\n,,\n2,${B},`],

@@ -1,4 +1,4 @@
-import { arcPosteriors, backward, forward } from "./algorithms.ts";
+import { arcPosteriors, backward, type Forward, forward } from "./algorithms.ts";
 import { type Emissions, NO_MOVE, type Topology, unroll } from "./model.ts";
 
 /** What one sequence says about the hidden states. */
@@ -19,13 +19,29 @@ export function expectation(topology: Topology, length: number, emissions: Emiss
   arcPosteriors(trellis, pass, beta).forEach((chance, arc) => {
     if (trellis.label[arc] !== NO_MOVE) moves[trellis.label[arc]] += chance;
   });
-  const occupancy = pass.alpha.map((alpha, node) => alpha * beta[node]).subarray(1, -1);
-  return { logLikelihood: pass.logLikelihood, occupancy, moves };
+  return { logLikelihood: pass.logLikelihood, occupancy: gamma(pass, beta), moves };
+}
+
+/** The same without the moves, for a model whose transitions are not being learnt. */
+export function stateChances(topology: Topology, length: number, emissions: Emissions): Omit<Expectation, "moves"> {
+  const trellis = unroll(topology, length, emissions);
+  const pass = forward(trellis);
+  return { logLikelihood: pass.logLikelihood, occupancy: gamma(pass, backward(trellis, pass)) };
+}
+
+function gamma({ alpha }: Forward, beta: Float64Array): Float64Array {
+  const occupancy = new Float64Array(alpha.length - 2);
+  for (let i = 0; i < occupancy.length; i++) occupancy[i] = alpha[i + 1] * beta[i + 1];
+  return occupancy;
 }
 
 /** A model whose states emit symbols from a table (B). */
 export interface DiscreteModel extends Topology {
   symbols: number[][];
+}
+
+export function emissionsOf({ symbols }: DiscreteModel, sequence: number[]): Emissions {
+  return (step, state) => symbols[state][sequence[step]];
 }
 
 /** Counts become probabilities. Forbidden entries stay 0, and a row that was never visited stays as it was. */
@@ -51,13 +67,13 @@ export function baumWelch(
   const emitted = model.symbols.map((row) => row.map(() => 0));
   let logLikelihood = 0;
   for (const sequence of sequences) {
-    const expected = expectation(model, sequence.length, (step, state) => model.symbols[state][sequence[step]]);
+    const expected = expectation(model, sequence.length, emissionsOf(model, sequence));
     logLikelihood += expected.logLikelihood;
     for (const [move, count] of expected.moves.entries()) taken[move] += count;
-    for (const [at, chance] of expected.occupancy.entries()) {
+    expected.occupancy.forEach((chance, at) => {
       emitted[at % states][sequence[Math.floor(at / states)]] += chance;
       if (at < states) starts[at] += chance;
-    }
+    });
   }
   const moves = model.moves.map((move) => ({ ...move }));
   for (let state = 0; state < states; state++) {

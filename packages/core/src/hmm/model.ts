@@ -1,3 +1,4 @@
+import { groupBy } from "../numeric/statistics.ts";
 import { Trellis } from "./trellis.ts";
 
 /** The states of a hidden Markov model and the moves between them. Moves that are not listed are forbidden. */
@@ -14,21 +15,34 @@ export type Emissions = (step: number, state: number) => number;
 /** An arc's label when it starts or ends a path; other arcs carry the index of their move. */
 export const NO_MOVE = -1;
 
+const entries = new WeakMap<Topology["moves"], ReturnType<typeof groupBy>>();
+
 /** Lays a model out over `length` observations. State s at step t is node 1 + t * states + s. */
 export function unroll({ start, end, moves }: Topology, length: number, emissions: Emissions): Trellis {
   const states = start.length;
+  const into = entries.get(moves) ?? groupBy(moves.length, states, (move) => moves[move].to);
+  entries.set(moves, into);
   const trellis = new Trellis();
+  // Arcs are laid only from states that some path reaches.
+  let [reached, reachedBefore] = [new Uint8Array(states), new Uint8Array(states)];
   for (let step = 0; step < length; step++) {
     trellis.beginStep();
     const first = trellis.nodeCount;
-    for (let state = 0; state < states; state++) trellis.addNode();
-    const scores = start.map((_, state) => emissions(step, state));
-    if (step === 0) {
-      for (const [state, chance] of start.entries()) trellis.addArc(0, first + state, chance * scores[state], NO_MOVE);
-      continue;
-    }
-    for (const [index, { from, to, probability }] of moves.entries()) {
-      if (scores[to] > 0) trellis.addArc(first - states + from, first + to, probability * scores[to], index);
+    [reached, reachedBefore] = [reachedBefore.fill(0), reached];
+    for (let state = 0; state < states; state++) {
+      const node = trellis.addNode();
+      const score = emissions(step, state);
+      if (score === 0) continue;
+      if (step === 0 && start[state] > 0) {
+        trellis.addArc(0, node, start[state] * score, NO_MOVE);
+        reached[state] = 1;
+      }
+      for (let at = into.start[state]; at < into.start[state + 1]; at++) {
+        const { from, probability } = moves[into.items[at]];
+        if (!reachedBefore[from]) continue;
+        trellis.addArc(first - states + from, node, probability * score, into.items[at]);
+        reached[state] = 1;
+      }
     }
   }
   trellis.beginStep();

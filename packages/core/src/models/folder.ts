@@ -19,6 +19,14 @@ export interface Manifest {
   files: Record<string, string>;
 }
 
+export interface ModelFiles {
+  manifest: Manifest;
+  files: Map<string, Buffer>;
+}
+
+/** Gives the bytes of a model's file by its name, or undefined when there is none. By default, from the disk. */
+export type PartReader = (name: string) => Promise<Buffer | undefined>;
+
 function sha256(bytes: Uint8Array | string): string {
   return createHash("sha256").update(bytes).digest("hex");
 }
@@ -28,19 +36,17 @@ function requiredFiles(languages: string[]): string[] {
   return [...shared, ...languages.flatMap((code) => [`${code}.ngram`, `${code}.words`])];
 }
 
-async function readPart(folder: string, name: string): Promise<Buffer> {
-  try {
-    return await readFile(join(folder, name));
-  } catch (error) {
-    throw new ModelError(
-      `${folder} is not a whole model: ${name} cannot be read (${(error as NodeJS.ErrnoException).code})`,
-    );
-  }
+async function readPart(folder: string, name: string, read?: PartReader): Promise<Buffer> {
+  const refuse = (cause?: string): never => {
+    throw new ModelError(`${folder} is not a whole model: ${name} cannot be read (${cause})`);
+  };
+  if (read) return (await read(name)) ?? refuse("not found");
+  return readFile(join(folder, name)).catch((error: NodeJS.ErrnoException) => refuse(error.code));
 }
 
-export async function readManifest(folder: string): Promise<Manifest> {
+export async function readManifest(folder: string, read?: PartReader): Promise<Manifest> {
   const damaged = new ModelError(`The model in ${folder} is damaged: ${MANIFEST} does not describe a model`);
-  const text = (await readPart(folder, MANIFEST)).toString();
+  const text = (await readPart(folder, MANIFEST, read)).toString();
   let manifest: Manifest;
   try {
     manifest = { ...JSON.parse(text) };
@@ -61,11 +67,11 @@ export async function readManifest(folder: string): Promise<Manifest> {
 }
 
 /** Reads every file of a model, and checks it against the manifest. */
-export async function readModelFiles(folder: string): Promise<{ manifest: Manifest; files: Map<string, Buffer> }> {
-  const manifest = await readManifest(folder);
+export async function readModelFiles(folder: string, read?: PartReader): Promise<ModelFiles> {
+  const manifest = await readManifest(folder, read);
   const files = new Map<string, Buffer>();
   for (const name of Object.keys(manifest.files).sort()) {
-    const bytes = await readPart(folder, name);
+    const bytes = await readPart(folder, name, read);
     if (sha256(bytes) !== manifest.files[name])
       throw new ModelError(`The model in ${folder} is damaged: ${name} does not match its checksum`);
     files.set(name, bytes);
@@ -83,11 +89,20 @@ export async function modelLanguages(folder: string): Promise<string[]> {
   return (await readManifest(folder)).languages;
 }
 
-/** Writes the manifest that makes a folder of trained parts a model. */
+/** Gives parts the manifest that makes them a model. */
+export function sealed(files: Map<string, Buffer>, languages: string[]): ModelFiles {
+  const checksums = [...files].map(([name, bytes]) => [name, sha256(bytes)]).sort(([a], [b]) => (a < b ? -1 : 1));
+  return { manifest: { version: MODEL_VERSION, languages, files: Object.fromEntries(checksums) }, files };
+}
+
+export function manifestText(manifest: Manifest): string {
+  return `${JSON.stringify(manifest, null, 2)}\n`;
+}
+
+/** Writes the manifest of a folder of trained parts. */
 export async function sealModel(folder: string, languages: string[]): Promise<void> {
-  const manifest: Manifest = { version: MODEL_VERSION, languages, files: {} };
   const present = (await readdir(folder)).filter((name) => PART.test(name) && name !== MANIFEST);
-  for (const name of new Set([...requiredFiles(languages), ...present].sort()))
-    manifest.files[name] = sha256(await readPart(folder, name));
-  await writeFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+  const files = new Map<string, Buffer>();
+  for (const name of new Set([...requiredFiles(languages), ...present])) files.set(name, await readPart(folder, name));
+  await writeFile(join(folder, MANIFEST), manifestText(sealed(files, languages).manifest));
 }

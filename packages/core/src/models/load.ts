@@ -5,7 +5,7 @@ import type { Language } from "../recognise/language.ts";
 import { type Network, openNetwork } from "../recognise/network.ts";
 import { Ngram } from "../recognise/ngram.ts";
 import type { CharacterFilter } from "../regions/character-filter.ts";
-import { ModelError, readModelFiles } from "./folder.ts";
+import { ModelError, type ModelFiles, readModelFiles } from "./folder.ts";
 
 /** What finds lines on pages. */
 export interface LineFinder extends EnergyModel {
@@ -24,7 +24,11 @@ export interface Models {
 
 /** @throws ModelError */
 export async function loadModels(folder: string): Promise<Models> {
-  const { manifest, files } = await readModelFiles(folder);
+  return openModels(await readModelFiles(folder), folder);
+}
+
+/** Opens a model that is already in memory. `folder` names it in messages. */
+export async function openModels({ manifest, files }: ModelFiles, folder: string): Promise<Models> {
   const bytes = (name: string): Buffer => {
     const part = files.get(name);
     if (!part) throw new ModelError(`The model in ${folder} has no ${name}, which these settings need`);

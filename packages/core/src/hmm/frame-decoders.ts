@@ -1,0 +1,62 @@
+/** The Bayes and variable-elimination decoders on the hybrid, where a step is one frame of the network. */
+import { stripReader } from "../evaluate/lines.ts";
+import type { Models } from "../models/load.ts";
+import { argMax } from "../numeric/choose.ts";
+import type { Language } from "../recognise/language.ts";
+import { LineModel } from "../recognise/line-model.ts";
+import { NGRAM_WEIGHT, type ReadWord } from "../recognise/line-reader.ts";
+import type { Frames } from "../recognise/network.ts";
+import type { Reread } from "../recognisers.ts";
+import { overlap } from "../regions/boxes.ts";
+import { arcPosteriors, backward, forward } from "./algorithms.ts";
+
+/** The chance of each class at each frame, given the whole line and the line model. */
+export function frameMarginals(frames: Frames, model: LineModel): Frames {
+  const trellis = model.expand(frames);
+  const pass = forward(trellis);
+  const posteriors = arcPosteriors(trellis, pass, backward(trellis, pass));
+  const classOf = new Int32Array(trellis.nodeCount);
+  const chances = new Float32Array(frames.chances.length);
+  for (let frame = 0, row = 0; frame < frames.count; frame++, row += frames.classes) {
+    for (let arc = trellis.firstArc[frame + 1]; arc < trellis.endOfArcs(frame + 1); arc++) {
+      // An arc that begins no character is a blank or a repeat, and weighs just what the network gave that class.
+      const before = classOf[trellis.from[arc]];
+      const label = trellis.label[arc] || (trellis.weight[arc] === frames.chances[row + before] ? before : 0);
+      classOf[trellis.to[arc]] = label;
+      chances[row + label] += posteriors[arc];
+    }
+  }
+  return { ...frames, chances };
+}
+
+/** Keeps, at each frame, only the class that `scores` puts first. */
+function decided(frames: Frames, scores: Frames): Frames {
+  const chances = new Float32Array(frames.chances.length);
+  for (let row = 0; row < chances.length; row += frames.classes) {
+    const at = row + argMax(scores.chances.subarray(row, row + frames.classes));
+    chances[at] = frames.chances[at];
+  }
+  return { ...frames, chances };
+}
+
+/** Confidence is calibrated for Viterbi's words. One that differs from them can be right only if they are wrong. */
+function weighed(word: ReadWord, calibrated: ReadWord[]): ReadWord {
+  const rivals = calibrated.filter(({ box }) => overlap(box.left, box.right, word.box.left, word.box.right) > 0);
+  const same = rivals.find(({ text }) => text === word.text);
+  if (same) return { ...word, confidence: same.confidence, errors: same.errors };
+  const confidence = Math.min(word.confidence, ...rivals.map((rival) => 1 - rival.confidence));
+  return { ...word, confidence, errors: Math.max(word.errors, 1 - confidence) };
+}
+
+/** The network's output already is prior times emission, so Bayes takes it as it stands. */
+export function frameDecoder(models: Models, decoder: "bayes" | "elimination"): Reread {
+  const reader = stripReader(models);
+  const lineModels = new Map<Language | undefined, LineModel>();
+  return (_, look, reading, language) => {
+    const model = lineModels.get(language) ?? new LineModel(models.alphabet, language?.ngram, NGRAM_WEIGHT);
+    lineModels.set(language, model);
+    const scores = decoder === "bayes" ? look.frames : frameMarginals(look.frames, model);
+    const read = reader.read({ ...look, frames: decided(look.frames, scores) });
+    return { ...read, words: read.words.map((word) => weighed(word, reading.words)) };
+  };
+}

@@ -4,7 +4,7 @@ import type { Models } from "./models/load.ts";
 import { sum } from "./numeric/statistics.ts";
 import { arrange } from "./page/arrange.ts";
 import { initialOf } from "./page/drop-capitals.ts";
-import { Geometry, round } from "./page/geometry.ts";
+import { Geometry, round, rounded } from "./page/geometry.ts";
 import { prepare } from "./page/polarity.ts";
 import { readAgain, readLines } from "./page/read-lines.ts";
 import { reportLine } from "./page/report-line.ts";
@@ -22,10 +22,6 @@ export interface ReadOptions extends RecogniserSettings {
   supplied?: { width: number; height: number };
   /** Also give the search's working, for an overlay. */
   trace?: boolean;
-}
-
-function rounded<T extends Record<string, number>>(values: T, places: number): T {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, round(value, places)])) as T;
 }
 
 /** Finds and reads the lines of a page. */

@@ -59,3 +59,7 @@ export class Geometry {
 export function round(value: number, places: number): number {
   return Math.round(value * 10 ** places) / 10 ** places || 0;
 }
+
+export function rounded<T extends Record<string, number>>(values: T, places: number): T {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, round(value, places)])) as T;
+}

@@ -152,6 +152,15 @@ describe("the scan is not degraded", () => {
     expect(mismatch(seen.image, image)).toBeLessThan(0.002);
   });
 
+  test.each([0, 1])("Group 4 of photometric %i and a turned tag passes through", async (photometric) => {
+    const sheet = await faxSheet(CARD, [274, 8]);
+    sheet.tags[3][1] = photometric;
+    const [{ image }] = await decodeAll(tiffOf(sheet));
+    const pdf = await searchable(tiffOf(sheet), pageOf([], { width: 300, height: 600 }));
+    expect((await imagesIn(pdf))[0].data).toEqual(sheet.data);
+    expect(mismatch((await view(pdf, 1, [300, 600])).image, image)).toBe(0);
+  });
+
   test("a fax has its paper's shape", async () => {
     const seen = await view(await searchable(tiffOf(await faxSheet(CARD, [282, 200], [283, 100])), pageOf(LINES)));
     expect(seen.size).toEqual([216, 216]);

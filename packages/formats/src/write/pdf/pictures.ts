@@ -42,15 +42,22 @@ function passJpeg(frame: Frame, jpeg: Buffer): Encoded {
   return { ...encoded(frame, jpeg, channels, { Width, Height, Filter: "DCTDecode", ...inverted }), orientation };
 }
 
+/** Passes on a TIFF page that is one Group 4 strip in the usual bit order. */
+function passGroup4(tiff: Buffer, directory: Directory): Encoded | undefined {
+  const [[Width], [Height], [compression], [photometric], [fillOrder = 1], [orientation]] = (
+    ["width", "height", "compression", "photometric", "fillOrder", "orientation"] as const
+  ).map(directory.values);
+  const strips = stripsOf(tiff, directory);
+  if (compression !== 4 || strips.length !== 1 || fillOrder !== 1 || photometric > 1) return undefined;
+  const coding = { Filter: "CCITTFaxDecode", DecodeParms: { K: -1, Columns: Width, Rows: Height } };
+  const tones = { ColorSpace: SPACES[1], BitsPerComponent: 1, ...(photometric === 1 && { Decode: [1, 0] }) };
+  return { data: strips[0], entries: { Width, Height, ...coding, ...tones }, orientation };
+}
+
 async function group4({ data, width, height }: GreyImage): Promise<Encoded> {
   const options = { compression: "ccittfax4", bitdepth: 1, miniswhite: true, tileHeight: height } as const;
   const tiff = await fromPixels(data, width, height, 1).toColourspace("b-w").tiff(options).toBuffer();
-  const [strip] = stripsOf(tiff, (tiffPages(tiff)[0] as { directory: Directory }).directory);
-  const coding = { Filter: "CCITTFaxDecode", DecodeParms: { K: -1, Columns: width, Rows: height } };
-  return {
-    data: strip,
-    entries: { Width: width, Height: height, ColorSpace: SPACES[1], BitsPerComponent: 1, ...coding },
-  };
+  return passGroup4(tiff, (tiffPages(tiff)[0] as { directory: Directory }).directory) as Encoded;
 }
 
 function isBlackAndWhite({ data }: GreyImage): boolean {
@@ -93,7 +100,11 @@ export function pictures(bytes: Buffer, kind: Exclude<Kind, "pdf">): (number: nu
   return async (number) => {
     const page = await frame(number);
     const jpeg = kind === "jpeg" ? bytes : page.directory && jpegInTiff(bytes, page.directory);
-    const picture = jpeg && isCommonJpeg(jpeg) && !page.header.hasAlpha ? passJpeg(page, jpeg) : await recode(page);
+    const passed =
+      jpeg && isCommonJpeg(jpeg) && !page.header.hasAlpha
+        ? passJpeg(page, jpeg)
+        : page.directory && passGroup4(bytes, page.directory);
+    const picture = passed ?? (await recode(page));
     return { ...picture, resolution: page.resolution };
   };
 }

@@ -1,0 +1,83 @@
+import { type GreyImage, greyImage } from "../image/grey.ts";
+import { clamp, histogramQuantile } from "../numeric/statistics.ts";
+import { LONGEST_SIDE, type Octave } from "./picture.ts";
+
+/** One plane of one octave in one polarity. Regions and lines are found in each channel apart. */
+export interface Channel {
+  octave: Octave;
+  plane: number;
+  /** Whether it looks for text above its ground in that plane, as light letters on a dark sign are. */
+  inverted: boolean;
+  /** A far smaller octave, when each pixel is measured against its surroundings. */
+  surround?: Octave;
+  /** The heights of its letters, in its own pixels. */
+  lowest: number;
+  tallest: number;
+}
+
+/** Thresholds across a plane's range, and the fewest grey levels between two, which keeps sensor noise out. */
+const THRESHOLDS = 56;
+const LEAST_STEP = 2.5;
+/** Relief is linear up to about KNEE grey levels, and logarithmic beyond. */
+const [RELIEF, KNEE] = [36, 8];
+
+/**
+ * Letters of every size are sought in brightness at up to 800 pixels, and small ones at twice that. At half of
+ * it, dotted and weathered letters close up. Colour is sought at the middle size alone.
+ */
+export function channelsOf(octaves: Octave[]): Channel[] {
+  const fits = octaves.findIndex(({ planes: [{ width, height }] }) => Math.max(width, height) <= LONGEST_SIDE / 2);
+  const main = fits < 0 ? octaves.length - 1 : fits;
+  const any = Number.POSITIVE_INFINITY;
+  return [
+    { octave: octaves[main], plane: 0, lowest: 6, tallest: any },
+    { octave: octaves[main], plane: 1, lowest: 9, tallest: any },
+    { octave: octaves[main], plane: 2, lowest: 9, tallest: any },
+    { octave: octaves[main + 1], plane: 0, lowest: 10, tallest: any },
+    { octave: octaves[main], plane: 0, lowest: 8, tallest: any, surround: octaves[main + 4] ?? octaves.at(-1) },
+    { octave: octaves[main - 1], plane: 0, lowest: 7, tallest: 48 },
+  ]
+    .filter(({ octave }) => octave !== undefined)
+    .flatMap((channel) => [false, true].map((inverted) => ({ ...channel, inverted })));
+}
+
+/** How much lighter than its surroundings each pixel is, with small differences enlarged. 128 is no difference. */
+function relief(image: GreyImage, surround: GreyImage): GreyImage {
+  const { width, height, data } = image;
+  const table = new Uint8Array(512).map(
+    (_, i) => 128 + Math.sign(i - 256) * RELIEF * Math.log1p(Math.abs(i - 256) / KNEE),
+  );
+  const result = greyImage(width, height);
+  const out = result.data;
+  const row = new Float32Array(surround.width + 1);
+  const place = (at: number, size: number, small: number): number =>
+    clamp(((at + 0.5) * small) / size - 0.5, 0, small - 1);
+  const columns = Float32Array.from({ length: width }, (_, x) => place(x, width, surround.width));
+  for (let y = 0, at = 0; y < height; y++) {
+    const v = place(y, height, surround.height);
+    const [upper, lower] = [Math.floor(v) * surround.width, Math.ceil(v) * surround.width];
+    for (let u = 0; u < surround.width; u++)
+      row[u] = surround.data[upper + u] + (v % 1) * (surround.data[lower + u] - surround.data[upper + u]);
+    for (let x = 0; x < width; x++, at++) {
+      const u = columns[x] | 0;
+      out[at] = table[(256.5 + data[at] - row[u] - (columns[x] - u) * (row[u + 1] - row[u])) | 0];
+    }
+  }
+  return result;
+}
+
+/** A channel as levels for the component tree, rising towards the ink, and the grey levels in one of them. */
+export function levelsOf({ octave, plane, inverted, surround }: Channel): GreyImage & { step: number } {
+  const source = octave.planes[plane];
+  const { data, width, height } = surround ? relief(source, surround.planes[plane]) : source;
+  const counts = new Int32Array(256);
+  for (let i = 0; i < data.length; i += 7) counts[data[i]]++;
+  const step = Math.max(LEAST_STEP, (histogramQuantile(counts, 0.995) - histogramQuantile(counts, 0.005)) / THRESHOLDS);
+  const table = new Uint8Array(256).map((_, grey) => 1 + (inverted ? grey : 255 - grey) / step);
+  const levels = greyImage(width, height);
+  const out = levels.data;
+  for (let row = width; row < data.length - width; row += width) {
+    for (let at = row + 1, end = row + width - 1; at < end; at++) out[at] = table[data[at]];
+  }
+  return { ...levels, step };
+}

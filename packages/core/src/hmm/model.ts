@@ -20,7 +20,12 @@ const entries = new WeakMap<Topology["moves"], ReturnType<typeof groupBy>>();
 /** Lays a model out over `length` observations. State s at step t is node 1 + t * states + s. */
 export function unroll({ start, end, moves }: Topology, length: number, emissions: Emissions): Trellis {
   const states = start.length;
-  const into = entries.get(moves) ?? groupBy(moves.length, states, (move) => moves[move].to);
+  const into =
+    entries.get(moves) ??
+    groupBy(
+      Int32Array.from(moves, (move) => move.to),
+      states,
+    );
   entries.set(moves, into);
   const trellis = new Trellis();
   // Arcs are laid only from states that some path reaches.

@@ -2,10 +2,21 @@
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { basename } from "node:path";
-import { type BuildOptions, build, type OutputFile } from "esbuild";
+import { type BuildOptions, build, type OutputFile, type Plugin } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
 
 const { version, dependencies } = JSON.parse(await readFile("package.json", "utf8"));
+
+/** Every engine loads sharp, and `require` does that in half the CPU time of `import`. */
+const requireSharp: Plugin = {
+  name: "require-sharp",
+  setup({ onResolve, onLoad }) {
+    const contents = `import { createRequire } from "node:module";
+      export default createRequire(import.meta.url)("sharp");`;
+    onResolve({ filter: /^sharp$/ }, ({ path }) => ({ path, namespace: "required" }));
+    onLoad({ filter: /^/, namespace: "required" }, () => ({ contents }));
+  },
+};
 
 async function bundle(name: string, entry: string, options: BuildOptions = {}): Promise<OutputFile[]> {
   const { outputFiles = [] } = await build({
@@ -18,6 +29,7 @@ async function bundle(name: string, entry: string, options: BuildOptions = {}): 
     platform: "node",
     target: "node20",
     external: Object.keys(dependencies),
+    plugins: [requireSharp],
     write: false,
     ...options,
   });

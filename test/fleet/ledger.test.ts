@@ -27,7 +27,7 @@ test("a source counts once, however often and however late it is delivered", asy
     for (const { chunk, index, outcome, stale } of all) {
       await ledger.settle({ ...(stale ? earlier : id), chunk, index }, "s3://b/k", outcome);
       if (!stale && chunk < 2 && !first.has(chunk * SIZE + index)) first.set(chunk * SIZE + index, outcome);
-      for (const [open, lacking] of await ledger.openChunks(id)) if (!lacking) await ledger.closeChunk(id, open);
+      await ledger.closeChunk(id, chunk);
     }
     const tally = emptyTally();
     for (const outcome of first.values()) count(tally, outcome);

@@ -84,10 +84,13 @@ class Round {
   /** The summary is stored before Redis says that the run has ended. */
   async finish(): Promise<BatchStatus | undefined> {
     const { job, fleet } = this;
+    // Read afresh: Redis may have been emptied and rebuilt since this round began.
     const final = (await fleet.ledger.read(job.batch))?.current;
-    if (final?.submission.run !== job.run || final.epoch !== job.epoch || final.next !== this.live.next)
-      return undefined;
-    const state = final.tally.done + final.tally.failed === final.tally.total ? "complete" : "cancelled";
+    if (final?.submission.run !== job.run || (await fleet.ledger.openChunks(job))?.length !== 0) return undefined;
+    const { total, done, failed } = final.tally;
+    const whole = done + failed === total && final.next === final.submission.listing.chunks;
+    if (!whole && final.state !== "cancelled") return undefined;
+    const state = whole ? "complete" : "cancelled";
     const status = statusOf(final.submission, { ...final, state, finished: new Date().toISOString() });
     await this.records.writeReport(job.run, "summary", status);
     await fleet.ledger.finish(job, state, status.finished as string);

@@ -5,7 +5,6 @@ import { type BatchStatus, type OpenListing, type RunState, type Standing, statu
 import { type ListedSubmission, parseVersioned } from "./submission.ts";
 
 const NAMES = `${PREFIX}:batches`;
-const REMEMBER_SECONDS = 30 * 24 * 3600;
 /** A speed, a problem or a producer's notice that is older than this no longer counts. */
 const FRESH_MS = 60_000;
 
@@ -157,7 +156,7 @@ export class Ledger {
   }
 
   async finish(id: RunId, state: RunState, finished: string): Promise<void> {
-    await this.call("finish", id, state, finished, REMEMBER_SECONDS);
+    await this.call("finish", id, state, finished);
   }
 
   private call<T>(script: Script, { batch, run }: RunId, ...values: (string | number)[]): Promise<T> {

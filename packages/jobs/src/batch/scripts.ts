@@ -1,3 +1,6 @@
+/** How long Redis keeps a batch that has ended, or never began. Storage keeps it for good. */
+const REMEMBER_SECONDS = 30 * 24 * 3600;
+
 /**
  * Every change to a batch in Redis, each atomic. KEYS[1] is the batch's hash; `:open` maps each chunk in hand to
  * the number of outcomes that it waits for; `:chunk:N` holds those that have come. ARGV[1] is always a run id.
@@ -21,7 +24,7 @@ if ARGV[2] == '' then
   if field('listingRun') == run then redis.call('HDEL', batch, 'listingRun', 'listing') end
 elseif run > field('run') and run >= field('listingRun') then
   redis.call('HSET', batch, 'listingRun', run, 'listing', ARGV[2])
-  redis.call('PERSIST', batch)
+  if field('run') == '' then redis.call('EXPIRE', batch, ${REMEMBER_SECONDS}) end
 end`,
 
   /** ARGV[2...] are the fields of a new run. It keeps a pause, and the notice of a still newer listing. */
@@ -33,6 +36,7 @@ redis.call('DEL', batch, open)
 redis.call('HSET', batch, 'run', run, 'epoch', 0, 'next', 0, unpack(ARGV, 2))
 if paused and field('state') == 'running' then redis.call('HSET', batch, 'state', 'paused') end
 if listingRun > run then redis.call('HSET', batch, 'listingRun', listingRun, 'listing', listing) end
+if field('finished') ~= '' then redis.call('EXPIRE', batch, ${REMEMBER_SECONDS}) end
 return 1`,
 
   /** ARGV[2] is the new state. The new epoch retires the feeder of the old one. */
@@ -80,15 +84,17 @@ return 1`,
   outcomes: `${CURRENT_RUN}
 return redis.call('HGETALL', chunk(ARGV[2]))`,
 
+  /** A chunk that lacks outcomes stays open, or its sources would never be counted. */
   closeChunk: `${CURRENT_RUN}
+local whole = redis.call('HLEN', chunk(ARGV[2])) == tonumber(redis.call('HGET', open, ARGV[2]))
+if not whole and field('state') ~= 'cancelled' then return false end
 redis.call('DEL', chunk(ARGV[2]))
 return redis.call('HDEL', open, ARGV[2])`,
 
-  /** ARGV[2...] are the last state, the time, and the seconds for which Redis remembers the batch. */
+  /** ARGV[2] is the last state, and ARGV[3] the time. */
   finish: `${CURRENT_RUN}
 redis.call('HSET', batch, 'state', ARGV[2], 'finished', ARGV[3])
-if field('listingRun') == '' then redis.call('EXPIRE', batch, ARGV[4]) end
-return 1`,
+return redis.call('EXPIRE', batch, ${REMEMBER_SECONDS})`,
 };
 
 export type Script = keyof typeof SCRIPTS;

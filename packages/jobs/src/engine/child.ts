@@ -9,10 +9,19 @@ const MEGABYTE = 2 ** 20;
 /** Why a request got no reply. The process is gone in each case. */
 export type Ending = { exceeded: "time" | "memory" } | { died: string; killed: boolean };
 
+/** V8's helper threads cost more CPU time than they save, and so does growing the young heap step by step. */
+const V8_FLAGS = ["--single-threaded", "--min-semi-space-size=16"];
+/** By default glibc hands each page's buffers back to the kernel, and faults them in again for the next. */
+const MALLOC = {
+  MALLOC_ARENA_MAX: "1",
+  MALLOC_MMAP_THRESHOLD_: String(32 * MEGABYTE),
+  MALLOC_TRIM_THRESHOLD_: String(128 * MEGABYTE),
+};
+
 function environment(): NodeJS.ProcessEnv {
   // An engine parses untrusted files and opens no connection, so it gets neither credentials nor certificates.
   const inherited = Object.entries(process.env).filter(([name]) => !/^(AWS_|REDIS_|NODE_EXTRA_CA_CERTS)/.test(name));
-  return { ...Object.fromEntries(inherited), ORT_DISABLE_TELEMETRY: "1", UV_THREADPOOL_SIZE: "1" };
+  return { ...MALLOC, ...Object.fromEntries(inherited), ORT_DISABLE_TELEMETRY: "1", UV_THREADPOOL_SIZE: "1" };
 }
 
 /** One engine process, held to a memory limit and to a time limit for each request. */
@@ -30,7 +39,7 @@ export class Child {
   ) {
     this.process = fork(entry, {
       env: environment(),
-      execArgv: [`--max-old-space-size=${megabytes}`],
+      execArgv: [...V8_FLAGS, `--max-old-space-size=${megabytes}`],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });

@@ -1,10 +1,11 @@
+import { dirname } from "node:path";
 import { hasSourceExtension } from "@galley/formats/decode/extensions";
 import { pMapIterable } from "p-map";
 import { UsageError } from "../errors.ts";
 import { type Delivery, STATE_FOLDER } from "../plan.ts";
 import { isResult } from "../results/ownership.ts";
 import { isFolder } from "../store/folder.ts";
-import { isS3, lastSegment, pathBelow, safeName } from "../store/location.ts";
+import { isS3, lastSegment, pathBelow, safeName, splitS3 } from "../store/location.ts";
 import type { Store, StoredObject } from "../store/store.ts";
 import { namesCanClash, withoutCollisions } from "./collisions.ts";
 import type { Entry } from "./entry.ts";
@@ -51,10 +52,17 @@ async function isObject(store: Store, uri: string): Promise<boolean> {
   return /^s3:\/\/[^/]+\/.*[^/]$/s.test(uri) && Boolean(await store.stat(uri).catch(() => undefined));
 }
 
+/** Where a manifest's bare keys lie when no input says: in the bucket at hand, or else beside the manifest. */
+function homeOf(manifest: string, out: string): string {
+  const inBucket = [manifest, out].find(isS3);
+  return inBucket ? `s3://${splitS3(inBucket).bucket}` : dirname(manifest);
+}
+
 /** Streams every source and every skipped object. It throws UsageError on meeting two that collide. */
 export function listSources(store: Store, { inputs, manifest }: Selection, delivery: Delivery): AsyncIterable<Entry> {
   async function* list(): AsyncIterable<Entry> {
-    if (manifest) yield* (await import("./manifest.ts")).listManifest(store, manifest, inputs[0]);
+    if (manifest)
+      yield* (await import("./manifest.ts")).listManifest(store, manifest, inputs[0] ?? homeOf(manifest, delivery.out));
     else for (const input of inputs) yield* listInput(store, input, delivery.out);
   }
   // The names in one listing all differ, so it needs no memory of them.

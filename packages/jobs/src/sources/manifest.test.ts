@@ -4,7 +4,7 @@ import { folderWith } from "../../../../test/support/fixtures.ts";
 import { folderStore } from "../store/folder.ts";
 import { listManifest } from "./manifest.ts";
 
-async function list(content: string | Buffer, base?: string) {
+async function list(content: string | Buffer, base = "s3://b") {
   const entries = [];
   const manifest = join(await folderWith({ list: content }), "list");
   for await (const entry of listManifest(folderStore, manifest, base)) entries.push(entry);
@@ -46,7 +46,6 @@ test("what is passed over goes on the record, and a key with no extension is tri
 });
 
 test.each([
-  ["a.tif\n", /line 1: "a.tif" is not an s3:\/\/ URI/],
   ["s3://b/a.tif\nhttps://archive.example/b.tif", /line 2: https:/],
   [Buffer.from("s3://b/a.tif\ns3://b/é.tif", "latin1"), /line 2 is not UTF-8/],
   ["s3://b/a.tif,s3://b/a.jpg\ns3://b/b.tif,s3://b/b.jpg", /cannot tell which column/],

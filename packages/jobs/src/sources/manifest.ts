@@ -1,18 +1,14 @@
 import { createReadStream } from "node:fs";
-import { dirname, isAbsolute, parse as parsePath, resolve } from "node:path";
+import { parse as parsePath, resolve } from "node:path";
 import { messageOf, UsageError } from "../errors.ts";
 import { asFolder, inFolder, isS3, parseLocation, pathBelow, safeName, splitS3 } from "../store/location.ts";
 import type { Store } from "../store/store.ts";
 import type { Entry } from "./entry.ts";
 import { type ManifestRow, manifestRows } from "./manifest-rows.ts";
 
-function locate({ key, bucket }: ManifestRow, base: string | undefined): string {
+function locate({ key, bucket }: ManifestRow, base: string): string {
   if (/^[a-z][a-z0-9+.-]+:\/\//i.test(key)) return parseLocation(key);
   if (bucket) return `s3://${bucket}/${key}`;
-  if (!base) {
-    if (isAbsolute(key)) return resolve(key);
-    throw new UsageError(`"${key}" is not an s3:// URI: give the bucket, prefix or folder that holds it as the input`);
-  }
   if (!isS3(base)) return resolve(base, key);
   // Inventories give whole keys, and people give paths below the prefix.
   const whole = `s3://${splitS3(base).bucket}/${key}`;
@@ -28,7 +24,7 @@ function nameOf(uri: string, base: string): string {
  * Every object that a manifest names is a source, whatever its extension and whether or not it exists.
  * @param base The bucket, prefix or folder that bare keys lie below.
  */
-export async function* listManifest(store: Store, manifest: string, base?: string): AsyncIterable<Entry> {
+export async function* listManifest(store: Store, manifest: string, base: string): AsyncIterable<Entry> {
   const copy = await store.localCopy(manifest);
   if (!copy) throw new UsageError(`the manifest ${manifest} does not exist`);
   let line = 0;
@@ -40,7 +36,7 @@ export async function* listManifest(store: Store, manifest: string, base?: strin
         continue;
       }
       const uri = locate(row, base);
-      const name = nameOf(uri, base ?? dirname(manifest));
+      const name = nameOf(uri, base);
       if (!name || name.endsWith("/")) yield { uri, status: "skipped", reason: "a folder" };
       else yield { uri, name, status: "pending" };
       line = -line;

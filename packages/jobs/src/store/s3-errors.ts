@@ -5,6 +5,7 @@ export type Access = "read" | "write" | "list";
 
 interface SdkError {
   name?: string;
+  code?: string;
   $metadata?: { httpStatusCode?: number };
 }
 
@@ -21,14 +22,15 @@ export function isMissing(error: unknown): boolean {
 
 /** Decides whether one object or the whole store is at fault, and whether waiting may help. */
 export function classifyS3(error: unknown, access: Access, uri: string): Error {
-  const { name = "", $metadata } = error as SdkError;
+  const { name = "", code = "", $metadata } = error as SdkError;
   const status = $metadata?.httpStatusCode ?? 0;
   const cannot = (cause: string): string => `cannot ${access} ${uri}: ${cause}`;
   const lasting = (cause: string): Error => new ServiceError(cannot(cause), false);
   // A refusal to read may concern this object alone. A refusal to write or list would fail every source.
-  const refused = (code: string, cause: string): Error =>
-    access === "read" ? new SourceFailure(code, cannot(cause)) : lasting(cause);
+  const refused = (kind: string, cause: string): Error =>
+    access === "read" ? new SourceFailure(kind, cannot(cause)) : lasting(cause);
 
+  if (/^E(NOSPC|DQUOT|ROFS|ACCES|NOENT)$/.test(code)) return lasting(`TMPDIR cannot hold the download (${code})`);
   if (name === "CredentialsProviderError") {
     return lasting("no AWS credentials were found; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or a profile");
   }

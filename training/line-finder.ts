@@ -9,7 +9,7 @@ import { addRegion, emptyRegions, enclose, overlap, type Rect } from "@galley/co
 import { characterScore } from "@galley/core/regions/character-filter";
 import { candidatesAtWorkingScale, LOWEST_LETTER } from "@galley/core/regions/find-regions";
 import { scan } from "@galley/core/render/degrade";
-import { PageComposer, type PrintedLine } from "@galley/core/render/page";
+import { PageComposer, type PrintedLine, type TextStyle } from "@galley/core/render/page";
 import { blankSheet, stamp } from "@galley/core/render/sheet";
 import { type LabelledRegion, trainCharacterFilter } from "@galley/core/train/character-filter";
 import { emptySamples, fitMixtures, sampleLine } from "@galley/core/train/mixture";
@@ -17,8 +17,8 @@ import { FaceLibrary } from "./lines/faces.ts";
 import { LANGUAGES, Prose } from "./lines/prose.ts";
 import { randomImpression, randomScan, scribble } from "./lines/rendered.ts";
 
-const PAGES = 130;
-const RECALL = 0.99;
+const PAGES = 160;
+const RECALL = 0.993;
 const [WIDTH, HEIGHT, X_HEIGHT] = [1300, 1100, 20];
 
 const [corpus, models] = process.argv.slice(2);
@@ -32,10 +32,10 @@ function randomPage(): { view: View; lines: PrintedLine[]; slope: number; xHeigh
   const { face, genre } = faces.pick(random);
   const typed = genre === "typewriter";
   page.wear = { shift: random.between(0.2, typed ? 1.2 : 0.7), ink: random.between(0, typed ? 0.22 : 0.1) };
-  const words = (lines: number): string =>
+  const words = (lines: number, style: TextStyle): string =>
     Array.from({ length: lines }, () => prose.line(random, random.pick(LANGUAGES), 50).join(" "))
       .join(" ")
-      .replace(/./gu, (character) => (face.has(character) ? character : ""));
+      .replace(/./gu, (character) => (style.face.has(character) ? character : ""));
   const style = {
     face,
     xHeight: X_HEIGHT,
@@ -43,10 +43,12 @@ function randomPage(): { view: View; lines: PrintedLine[]; slope: number; xHeigh
     tracking: random.normal(0.04),
     ragged: typed,
   };
-  const other = { ...style, xHeight: Math.round(X_HEIGHT * random.pick([0.6, 0.7, 0.8, 1.5, 2, 3, 4, 5])) };
+  const size = random.pick([0.6, 0.7, 0.8, 1.5, 2, 3, 4, 5, 6]);
+  const headline = size > 1 ? faces.pick(random, random.chance(0.5) ? "display" : undefined).face : face;
+  const other = { ...style, face: headline, xHeight: Math.round(X_HEIGHT * size) };
   const box = { left: 40, right: WIDTH - 40 };
-  page.paragraph(words(6), { ...box, top: 20, bottom: 330 }, { ...other, leading: 2.4 });
-  page.paragraph(words(14), { ...box, top: 340, bottom: 940 }, style);
+  page.paragraph(words(6, other), { ...box, top: 20, bottom: 330 }, { ...other, leading: 2.4 });
+  page.paragraph(words(14, style), { ...box, top: 340, bottom: 940 }, style);
   const clutter = blankSheet(WIDTH, 72);
   scribble(clutter, random);
   stamp(page.sheet, { ...clutter, left: 0, top: 0 }, 0, 950);
@@ -94,7 +96,9 @@ for (let i = 0; i < PAGES; i++) {
     const line = truthOf({ left, top, right, bottom }, lines);
     if (line === undefined) continue;
     meter.measure(region.node, region);
-    labelled.push({ features: [...meter.features], isCharacter: line >= 0 });
+    // A headline has few letters, and losing it matters as much as losing a line of many.
+    const copies = line < 0 ? 1 : Math.ceil((lines[line].xHeight / X_HEIGHT) ** 2);
+    for (let copy = 0; copy < copies; copy++) labelled.push({ features: [...meter.features], isCharacter: line >= 0 });
     if (line < 0) continue;
     members[line].push(letters.count);
     addRegion(letters, region, meter.x, meter.y);

@@ -60,6 +60,18 @@ describe("columns", () => {
     );
   });
 
+  it("reads down each column past a quotation that straddles the gutter", async () => {
+    const page = new PageComposer(1200, 800);
+    for (const [i, left] of [60, 620].entries()) {
+      const top = flow(page, [ENGLISH[2 * i]], left, left + 520, 50);
+      const narrowed = flow(page, [ENGLISH[2 * i + 1]], left + 170 * i, left + 350 + 170 * i, top);
+      flow(page, [ENGLISH[3 - i].slice(0, 110)], left, left + 520, narrowed);
+    }
+    for (const [i, text] of ["The keeper had been", "obliged to burn candles"].entries())
+      page.line(text, 600, 370 + 45 * i, { face: italic, xHeight: 14 }, true);
+    await expectInOrder(page);
+  });
+
   it("reads text around a picture, and its caption afterwards", async () => {
     const page = new PageComposer(1000, 800);
     const top = flow(page, [ENGLISH[0]], 70, 930, 50);

@@ -92,8 +92,7 @@ export class FaceLibrary {
   }
 
   /** A text face, and another of its family for emphasis. */
-  pick(random: Random): { genre: Genre; face: Face; emphasis: Face } {
-    const { genre } = random.weighted(GENRES);
+  pick(random: Random, genre = random.weighted(GENRES).genre): { genre: Genre; face: Face; emphasis: Face } {
     const family = random.pick(this.families.get(genre) ?? []);
     const slanted = random.chance(genre === "typewriter" ? 0.03 : 0.17);
     const bold = random.chance(0.18);

@@ -13,55 +13,84 @@ export interface Band {
   top: (x: number) => number;
 }
 
+/** Columns between the places where `top` is asked; between them it is taken to be straight. */
+const TOP_EVERY = 8;
+
+/**
+ * Running sums down the source from `firstRow`, over the x range [from, to): sums[n] holds the first n rows.
+ * With them a patch of any height costs two look-ups.
+ */
+function sumDown(
+  image: GreyImage,
+  from: number,
+  to: number,
+  firstRow: number,
+  outside: number,
+  sums: Float64Array,
+): void {
+  const { data, width } = image;
+  const rows = sums.length - 1;
+  const first = Math.max(0, Math.floor(from)) | 0;
+  const last = (Math.min(width, Math.ceil(to)) - 1) | 0;
+  const firstWeight = Math.min(first + 1, to) - Math.max(first, from);
+  const lastWeight = first < last ? Math.min(last + 1, to) - last : 0;
+  const blank = outside * (to - from);
+  const margin = blank - outside * (firstWeight + lastWeight + Math.max(0, last - first - 1));
+  const insideFrom = first > last ? rows : Math.min(rows, Math.max(0, -firstRow));
+  const insideTo = Math.min(rows, image.height - firstRow);
+  const span = last - first;
+  let total = 0;
+  for (let row = 0, at = (firstRow * width + first) | 0; row < rows; row++, at += width) {
+    let sum = blank;
+    if (row >= insideFrom && row < insideTo) {
+      let whole = 0;
+      for (let x = 1; x < span; x++) whole += data[at + x];
+      sum = margin + whole + firstWeight * data[at] + lastWeight * data[at + span];
+    }
+    total += sum;
+    sums[row + 1] = total;
+  }
+}
+
+/** Writes one output column, whose first patch begins `start` rows into the sums. */
+function writeColumn(
+  { data, width }: GreyImage,
+  column: number,
+  sums: Float64Array,
+  start: number,
+  step: number,
+  scale: number,
+): void {
+  const patch = Math.max(1, step);
+  for (let at = column, upper = start; at < data.length; at += width, upper += step) {
+    const lower = upper + patch;
+    const u = upper | 0;
+    const l = lower | 0;
+    const toUpper = sums[u] + (upper - u) * (sums[u + 1] - sums[u]);
+    const toLower = sums[l] + (lower - l) * (sums[l + 1] - sums[l]);
+    data[at] = ((toLower - toUpper) * scale + 0.5) | 0;
+  }
+}
+
 /**
  * Straightens a band into an image of its own. Each output pixel is the mean of its source patch, taken
  * at least one pixel large, which is bilinear interpolation when enlarging. `outside` lies beyond the image.
  */
 export function sampleBand(image: GreyImage, band: Band, outside: number): GreyImage {
-  const { data, width: stride } = image;
-  const { stepX, stepY, width, height } = band;
+  const { left, stepX, stepY, width, height } = band;
   const result = greyImage(width, height);
-  const out = result.data;
   const patchWidth = Math.max(1, stepX);
   const patchHeight = Math.max(1, stepY);
-  const rows = Math.ceil(height * stepY + patchHeight) + 2;
-  // Running sums down one output column, so that a patch of any height costs two look-ups.
-  const above = new Float64Array(rows + 1);
-  const scale = 1 / (patchWidth * patchHeight);
-
-  for (let column = 0; column < width; column++) {
-    const centre = band.left + (column + 0.5) * stepX;
-    const from = centre - patchWidth / 2;
-    const to = from + patchWidth;
-    const start = band.top(centre) + (stepY - patchHeight) / 2;
-    const firstRow = Math.floor(start);
-    const first = Math.max(0, Math.floor(from));
-    const last = Math.min(stride, Math.ceil(to)) - 1;
-    const firstWeight = first > last ? 0 : Math.min(first + 1, to) - Math.max(first, from);
-    const lastWeight = first >= last ? 0 : Math.min(last + 1, to) - last;
-    const margin = outside * (patchWidth - firstWeight - lastWeight - Math.max(0, last - first - 1));
-    const insideFrom = first > last ? rows : Math.min(rows, Math.max(0, -firstRow));
-    const insideTo = Math.min(rows, image.height - firstRow);
-
-    let total = 0;
-    let row = 0;
-    for (; row < insideFrom; row++) above[row + 1] = total += outside * patchWidth;
-    for (let at = (firstRow + row) * stride; row < insideTo; row++, at += stride) {
-      let whole = 0;
-      for (let x = first + 1; x < last; x++) whole += data[at + x];
-      total += margin + whole + firstWeight * data[at + first] + lastWeight * data[at + last];
-      above[row + 1] = total;
-    }
-    for (; row < rows; row++) above[row + 1] = total += outside * patchWidth;
-
-    for (let y = 0, at = column, upper = start - firstRow; y < height; y++, at += width, upper += stepY) {
-      const lower = upper + patchHeight;
-      const u = upper | 0;
-      const l = lower | 0;
-      const toUpper = above[u] + (upper - u) * (above[u + 1] - above[u]);
-      const toLower = above[l] + (lower - l) * (above[l + 1] - above[l]);
-      out[at] = (toLower - toUpper) * scale + 0.5;
-    }
+  const sums = new Float64Array(Math.ceil((height - 1) * stepY + patchHeight) + 3);
+  let top = band.top(left + stepX / 2);
+  let rise = 0;
+  for (let column = 0; column < width; column++, top += rise) {
+    const centre = left + (column + 0.5) * stepX;
+    if (column % TOP_EVERY === 0) rise = (band.top(centre + TOP_EVERY * stepX) - top) / TOP_EVERY;
+    const start = top + (stepY - patchHeight) / 2;
+    const firstRow = Math.floor(start) | 0;
+    sumDown(image, centre - patchWidth / 2, centre + patchWidth / 2, firstRow, outside, sums);
+    writeColumn(result, column, sums, start - firstRow, stepY, 1 / (patchWidth * patchHeight));
   }
   return result;
 }

@@ -1,4 +1,4 @@
-import { clamp, quantile } from "../numeric/statistics.ts";
+import { clamp, histogramQuantile, sum } from "../numeric/statistics.ts";
 import type { GreyImage } from "./grey.ts";
 
 /** The brightness of the paper across a page, with stains and shadows, on a grid of square cells. */
@@ -23,13 +23,16 @@ const LEAST_CONTRAST = 0.22;
 export function measurePaper({ data, width, height }: GreyImage, cell: number): Paper {
   const [columns, rows] = [width, height].map((size) => Math.max(1, Math.round(size / cell)));
   const [bright, mean, darkest] = [0, 1, 2].map(() => new Float32Array(columns * rows));
-  const step = Math.max(1, Math.floor(cell / 8));
+  const step = Math.max(1, Math.floor(cell / 7));
   for (let index = 0; index < bright.length; index++) {
     const column = index % columns;
     const row = (index - column) / columns;
     const right = column === columns - 1 ? width : (column + 1) * cell;
     const bottom = row === rows - 1 ? height : (row + 1) * cell;
-    let [low, high, total, count] = [255, 0, 0, 0];
+    let low = 255;
+    let high = 0;
+    let total = 0;
+    let count = 0;
     for (let y = row * cell; y < bottom; y += step) {
       for (let at = y * width + column * cell, end = y * width + right; at < end; at += step, count++) {
         const grey = data[at];
@@ -43,32 +46,39 @@ export function measurePaper({ data, width, height }: GreyImage, cell: number): 
     // The brightest sample is the paper plus its grain; on bare paper the mean shows by how much.
     bright[index] = high - Math.min(0.04 * high, high - mean[index]);
   }
-  const grey = spread(spread(bright, columns, Math.max), columns, Math.min);
-  const depths = Array.from(grey, (paper, i) => (paper - darkest[i]) / Math.max(paper, 2 * DARKEST_PAPER));
-  const inked = depths.filter((depth) => depth > LEAST_CONTRAST / 2);
-  const strong = quantile(inked, 0.9);
-  const contrast =
-    inked.length > 0
-      ? quantile(
-          inked.filter((depth) => depth > strong / 3),
-          0.6,
-        )
-      : 0;
-  return { cell, columns, rows, grey, mean, lightest: bright, contrast: Math.max(LEAST_CONTRAST, contrast) };
+  const grey = spread(spread(bright, columns, 1), columns, -1);
+  return { cell, columns, rows, grey, mean, lightest: bright, contrast: usualContrast(grey, darkest) };
 }
 
-/** The extreme of each cell and its eight neighbours. */
-function spread(
-  cells: Float32Array,
-  columns: number,
-  extreme: (a: number, b: number, c: number) => number,
-): Float32Array {
-  const across = cells.map((value, i) =>
-    extreme(value, cells[i % columns > 0 ? i - 1 : i], cells[(i + 1) % columns > 0 ? i + 1 : i]),
-  );
-  return across.map((value, i) =>
-    extreme(value, across[i >= columns ? i - columns : i], across[i + columns < cells.length ? i + columns : i]),
-  );
+function usualContrast(grey: Float32Array, darkest: Float32Array): number {
+  const percents = new Int32Array(101);
+  for (let i = 0; i < grey.length; i++) {
+    const depth = (grey[i] - darkest[i]) / Math.max(grey[i], 2 * DARKEST_PAPER);
+    if (depth > LEAST_CONTRAST / 2) percents[Math.round(100 * depth)]++;
+  }
+  if (sum(percents) === 0) return LEAST_CONTRAST;
+  // Show-through and grain are far fainter than the strongest ink.
+  percents.fill(0, 0, Math.ceil(histogramQuantile(percents, 0.9) / 3));
+  return Math.max(LEAST_CONTRAST, histogramQuantile(percents, 0.6) / 100);
+}
+
+/** The greatest (sign 1) or least (-1) of each cell and its eight neighbours. */
+function spread(cells: Float32Array, columns: number, sign: number): Float32Array {
+  const across = new Float32Array(cells.length);
+  for (let i = 0, column = 0; i < cells.length; i++, column = column + 1 < columns ? column + 1 : 0) {
+    across[i] = Math.max(
+      sign * cells[i],
+      sign * cells[column > 0 ? i - 1 : i],
+      sign * cells[column + 1 < columns ? i + 1 : i],
+    );
+  }
+  const result = new Float32Array(cells.length);
+  for (let i = 0; i < cells.length; i++) {
+    result[i] =
+      sign *
+      Math.max(across[i], across[i >= columns ? i - columns : i], across[i + columns < cells.length ? i + columns : i]);
+  }
+  return result;
 }
 
 export function paperAt({ cell, columns, rows, grey }: Paper, x: number, y: number): number {

@@ -1,4 +1,4 @@
-import { quantile } from "../numeric/statistics.ts";
+import { histogramQuantile, quantile } from "../numeric/statistics.ts";
 import { findCandidates, usualXHeight } from "../regions/candidates.ts";
 import { type GreyImage, greyImage } from "./grey.ts";
 import { shrink } from "./shrink.ts";
@@ -47,8 +47,9 @@ function busyTiles({ data, width, height }: GreyImage, size: number): [number, n
 
 /** Positive when most of a tile is light, as paper is; negative when most is dark. */
 function lightness({ data }: GreyImage): number {
-  const samples = data.filter((_, i) => i % 23 === 0).sort();
-  const at = (share: number): number => samples[Math.floor(share * samples.length)];
+  const counts = new Int32Array(256);
+  for (let i = 0; i < data.length; i += 11) counts[data[i]]++;
+  const at = (share: number): number => histogramQuantile(counts, share);
   return (2 * at(0.5) - at(0.03) - at(0.97)) / Math.max(EDGE, at(0.97) - at(0.03));
 }
 

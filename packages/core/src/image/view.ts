@@ -43,7 +43,8 @@ export function level({ image, toSupplied }: View, slope: number, paper: number)
     paper,
   );
   const source = (x: number, y: number): Point => {
-    const [u, v] = [x - result.width / 2, y - result.height / 2];
+    const u = x - result.width / 2;
+    const v = y - result.height / 2;
     return [width / 2 + u * cos - v * sin, height / 2 + u * sin + v * cos];
   };
   const out = result.data;

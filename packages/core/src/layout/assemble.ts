@@ -51,7 +51,8 @@ class SideIndex {
   ): { index: number; gap: number } {
     const { left, right } = this.regions;
     const grid = this.grids[direction > 0 ? 0 : 1];
-    const [behind, ahead] = [frontier - direction * 6 * size, frontier + direction * WIDEST_SPACE * size];
+    const behind = frontier - direction * 6 * size;
+    const ahead = frontier + direction * WIDEST_SPACE * size;
     const best = { index: -1, gap: Number.POSITIVE_INFINITY };
     for (
       let at = grid.search(Math.min(behind, ahead), y - 2 * size, Math.max(behind, ahead), y + 2 * size) - 1;
@@ -60,7 +61,10 @@ class SideIndex {
     ) {
       const index = grid.found[at];
       const gap = direction > 0 ? left[index] - frontier : frontier - right[index];
-      if (gap + right[index] - left[index] > 0 && gap < best.gap && test(index)) Object.assign(best, { index, gap });
+      if (gap + right[index] - left[index] > 0 && gap < best.gap && test(index)) {
+        best.index = index;
+        best.gap = gap;
+      }
     }
     return best;
   }
@@ -154,7 +158,8 @@ class Assembler {
       const from = letters.x[line.members[direction > 0 ? line.members.length - 1 : 0]];
       const isOpen = (x: number): boolean => !this.divided(Math.min(from, x), Math.max(from, x), middle);
       const touches = ({ left, top, right, bottom, x, y }: Regions, i: number): boolean => {
-        const [width, height] = [right[i] - left[i], bottom[i] - top[i]];
+        const width = right[i] - left[i];
+        const height = bottom[i] - top[i];
         if (width * height < Math.max(2, 0.02 * size * size) || height > 5 * size || width > 14 * size) return false;
         const inBand =
           height < 0.8 * size

@@ -22,7 +22,8 @@ export function heightAt(points: Point[], x: number): number {
 /** The level that most feet stand on. A low quantile passes over descenders; the mean near it undoes the pixel grid. */
 function footing(offsets: number[], size: number): number {
   const rough = quantile(offsets, offsets.length > 3 ? 0.38 : 0.3);
-  let [total, count] = [0, 0];
+  let total = 0;
+  let count = 0;
   for (const offset of offsets) {
     if (Math.abs(offset - rough) > 0.14 * size + 0.5) continue;
     total += offset;
@@ -52,6 +53,14 @@ function fitKnot({ x, bottom }: Regions, window: number[], slopes: number[], siz
   return knots.reduce((best, knot) => (knot.misfit < best.misfit ? knot : best));
 }
 
+function slopeBetweenHalves({ x, bottom }: Regions, window: number[]): number {
+  const half = window.length >> 1;
+  const slopes = window
+    .slice(0, half)
+    .map((a, i) => (bottom[window[i + half]] - bottom[a]) / Math.max(1, x[window[i + half]] - x[a]));
+  return median(slopes);
+}
+
 /**
  * A smooth baseline under letters given from left to right, with a knot about every half window. A curved
  * line comes out of the search as several groups, and each stretch takes the slope of the one that fits it.
@@ -60,18 +69,24 @@ export function fitBaseline(regions: Regions, members: number[], groups: Group[]
   const { x, top, bottom } = regions;
   const size = median(members.map((i) => bottom[i] - top[i]));
   const windows = members.length < 1.4 * WINDOW ? 1 : Math.round((2 * members.length) / WINDOW) - 1;
-  const knotUnder = (window: number[]): Knot => {
-    const [from, to] = [x[window[0]], x[window[window.length - 1]]];
+  const knotUnder = (window: number[], isEnd: boolean): Knot => {
+    const from = x[window[0]];
+    const to = x[window[window.length - 1]];
     const near = groups.filter(
       ({ members: own }) => own.length >= 4 && x[own[0]] < to && x[own[own.length - 1]] > from,
     );
-    const others = near.map((group) => group.direction.slope).filter((other) => Math.abs(other - slope) > 0.012);
-    return fitKnot(regions, window, [slope, ...others], size);
+    const slopes = near.map((group) => group.direction.slope);
+    // The search may have found no group where the line bends most.
+    if (isEnd && window.length >= 10) slopes.push(slopeBetweenHalves(regions, window));
+    return fitKnot(regions, window, [slope, ...slopes.filter((other) => Math.abs(other - slope) > 0.012)], size);
   };
   const knots: Knot[] = [];
   for (let w = 0; w < windows; w++) {
     const start = windows === 1 ? 0 : Math.round((w * (members.length - WINDOW)) / (windows - 1));
-    const knot = knotUnder(windows === 1 ? members : members.slice(start, start + WINDOW));
+    const knot = knotUnder(
+      windows === 1 ? members : members.slice(start, start + WINDOW),
+      w === 0 || w === windows - 1,
+    );
     if (w === 0 || knot.x > knots[knots.length - 1].x + size) knots.push(knot);
   }
   const points = knots.map((knot): Point => [knot.x, knot.y]);

@@ -44,7 +44,7 @@ function findEdges({ letters, xHeight }: PageRegions, occupancy: Occupancy, side
     gap.push(blank / xHeight);
     rows.push(row);
   }
-  return { x, gap, ...groupBy(x.length, occupancy.rows, (i) => rows[i]) };
+  return { x, gap, ...groupBy(Int32Array.from(rows), occupancy.rows) };
 }
 
 /** Word spaces line up by chance, above all in typescript: the more a gap is like one, the more lines must share it. */

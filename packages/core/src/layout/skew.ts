@@ -14,10 +14,12 @@ function* sample({ count }: Regions, wanted: number): Generator<number> {
 export function shareSideBySide(letters: Regions, xHeight: number): number {
   const { left, top, right, bottom, x, y } = letters;
   const grid = new Grid(x, y, letters.count, 3 * xHeight);
-  let [beside, votes] = [1, 2];
+  let beside = 1;
+  let votes = 2;
   for (const a of sample(letters, SAMPLES)) {
     const reach = 2 * Math.max(right[a] - left[a], bottom[a] - top[a]);
-    let [least, isBeside] = [reach, false];
+    let least = reach;
+    let isBeside = false;
     for (let i = grid.search(x[a] - reach, y[a] - reach, x[a] + reach, y[a] + reach) - 1; i >= 0; i--) {
       const b = grid.found[i];
       const across = Math.max(left[b] - right[a], left[a] - right[b]);
@@ -66,7 +68,8 @@ export function pageSkew(letters: Regions, xHeight: number): number {
   const rough = roughSkew(letters, xHeight);
   const points = [...sample(letters, 8 * SAMPLES)];
   const rows = new Int32Array(1 << 14);
-  let [best, sharpest] = [rough, 0];
+  let best = rough;
+  let sharpest = 0;
   for (let i = 0; i <= 24; i++) {
     const slope = rough + (i % 2 ? -1 : 1) * Math.ceil(i / 2) * (STEP / 6);
     let sharpness = 0;

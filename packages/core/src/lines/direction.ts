@@ -1,3 +1,4 @@
+import { sortStart } from "../numeric/statistics.ts";
 import type { Regions } from "../regions/boxes.ts";
 import type { Direction } from "../result.ts";
 
@@ -152,18 +153,5 @@ export class DirectionFit {
         this.high = values[v];
       }
     }
-  }
-}
-
-function sortStart(values: Float64Array, count: number): void {
-  if (count > 48) {
-    values.subarray(0, count).sort();
-    return;
-  }
-  for (let i = 1; i < count; i++) {
-    const value = values[i];
-    let at = i;
-    for (; at > 0 && values[at - 1] > value; at--) values[at] = values[at - 1];
-    values[at] = value;
   }
 }

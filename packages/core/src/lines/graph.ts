@@ -74,6 +74,6 @@ export function buildGraph(regions: Regions, xHeight: number, divided: Divided):
     }
     firstOut[a + 1] = edgeCount;
   }
-  const { start: firstIn, items: incoming } = groupBy(edgeCount, count, (edge) => to[edge]);
+  const { start: firstIn, items: incoming } = groupBy(to.subarray(0, edgeCount), count);
   return { edgeCount, from, to, firstOut, firstIn, incoming };
 }

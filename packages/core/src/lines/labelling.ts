@@ -159,7 +159,10 @@ export class Labelling {
   /** Lists up to three groups in `members` from left to right, and gives their count. */
   private merge(first: number, second: number, third: number): number {
     const { next, members } = this;
-    let [a, b, c, count] = [first, second, third, 0];
+    let a = first;
+    let b = second;
+    let c = third;
+    let count = 0;
     while (a >= 0 || b >= 0 || c >= 0) {
       const member = this.leftmost(this.leftmost(a, b), c);
       members[count++] = member;

@@ -50,7 +50,7 @@ function linkTriplets(graph: Graph, terms: EnergyTerms, labelling: Labelling): v
       keys[count++] = tripletKey(energy);
     }
   }
-  for (const i of groupBy(count, KEYS, (i) => keys[i]).items) labelling.tryLink(firsts[i], seconds[i]);
+  for (const i of groupBy(keys.subarray(0, count), KEYS).items) labelling.tryLink(firsts[i], seconds[i]);
 }
 
 /** Pass 3: each edge that is on, and then all edges of each region that lies badly on its group's lines. */
@@ -73,7 +73,8 @@ function prune(regions: Regions, graph: Graph, terms: EnergyTerms, labelling: La
 }
 
 function describe(members: number[], { to, firstOut }: Graph, terms: EnergyTerms, on: Uint8Array): Group {
-  let [heightRatio, centroidAngle] = [0, 0];
+  let heightRatio = 0;
+  let centroidAngle = 0;
   for (const member of members) {
     for (let edge = firstOut[member]; edge < firstOut[member + 1]; edge++) {
       if (!on[edge]) continue;
@@ -108,7 +109,9 @@ export function searchLines(
   const triplets = labelling.energy;
 
   // Pass 2 only extends groups: any two lone regions would fit T exactly.
-  const byLength = groupBy(edgeCount, KEYS, (edge) => lengthKey(regions, from[edge], to[edge])).items;
+  const lengths = new Int32Array(edgeCount);
+  for (let edge = 0; edge < edgeCount; edge++) lengths[edge] = lengthKey(regions, from[edge], to[edge]);
+  const byLength = groupBy(lengths, KEYS).items;
   for (const edge of passes > 1 ? byLength : []) {
     if (labelling.isGrouped(from[edge]) || labelling.isGrouped(to[edge])) labelling.tryLink(edge);
   }

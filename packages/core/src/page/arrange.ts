@@ -19,7 +19,17 @@ export function arrange(lines: ReadLine[], page: PageGroups): ReadLine[][][] {
     const y = heightAt(baseline, x) - size / 2;
     const { text } = line.reading;
     const letters = text.replace(/[^\p{L} ]/gu, "").length;
-    return { ...line, left, right, y, level: y - skew * x, xHeight: size, text, letters };
+    return {
+      candidate: line.candidate,
+      reading: line.reading,
+      left,
+      right,
+      y,
+      level: y - skew * x,
+      xHeight: size,
+      text,
+      letters,
+    };
   });
   const ruled = rules.vertical
     .filter(({ top, bottom }) => bottom - top > SHORTEST_COLUMN_RULE * xHeight)

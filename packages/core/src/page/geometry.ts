@@ -12,8 +12,8 @@ export class Geometry {
 
   /** A whole pixel inside the supplied image. */
   point(x: number, y: number): Point {
-    const [u, v] = this.view.toSupplied(x, y);
-    return [clamp(Math.round(u), 0, this.page.width), clamp(Math.round(v), 0, this.page.height)];
+    const exact = this.view.toSupplied(x, y);
+    return [clamp(Math.round(exact[0]), 0, this.page.width) | 0, clamp(Math.round(exact[1]), 0, this.page.height) | 0];
   }
 
   corners({ left, top, right, bottom }: Rect, scale: number): Point[] {
@@ -23,10 +23,17 @@ export class Geometry {
 
   /** The box around points, at least a pixel large. */
   box(points: Point[]): Box {
-    const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
-    const left = Math.min(...xs, this.page.width - 1);
-    const top = Math.min(...ys, this.page.height - 1);
-    return [left, top, Math.max(1, Math.max(...xs) - left), Math.max(1, Math.max(...ys) - top)];
+    let left = this.page.width - 1;
+    let top = this.page.height - 1;
+    let right = 0;
+    let bottom = 0;
+    for (const point of points) {
+      left = Math.min(left, point[0]);
+      top = Math.min(top, point[1]);
+      right = Math.max(right, point[0]);
+      bottom = Math.max(bottom, point[1]);
+    }
+    return [left, top, Math.max(1, right - left), Math.max(1, bottom - top)];
   }
 
   /** A direction in working pixels, as one in the supplied image turned upright. */

@@ -39,10 +39,15 @@ function stripPoint({ path, step }: Reading, column: number, row: number, geomet
 }
 
 function reportWord(reading: Reading, { text, raw, confidence, box }: ReadWord, geometry: Geometry): Word {
-  const corners = [box.left, box.right].flatMap((column) =>
-    [box.top, box.bottom].map((row) => stripPoint(reading, column, row, geometry)),
-  );
-  return { text, box: geometry.box(corners), confidence: round(confidence, 3), ...(raw && { raw }) };
+  const corners = [
+    stripPoint(reading, box.left, box.top, geometry),
+    stripPoint(reading, box.right, box.top, geometry),
+    stripPoint(reading, box.left, box.bottom, geometry),
+    stripPoint(reading, box.right, box.bottom, geometry),
+  ];
+  const word: Word = { text, box: geometry.box(corners), confidence: round(confidence, 3) };
+  if (raw) word.raw = raw;
+  return word;
 }
 
 /** Points along a row of a reading's strip, from its first word to its last. */
@@ -91,10 +96,8 @@ export function reportLine(
     below.unshift(bottomLeft, bottomRight);
   }
   const polygon = [...above, ...below.reverse()];
-  const wordCorners = words.flatMap(({ box: [x, y, width, height] }): Point[] => [
-    [x, y],
-    [x + width, y + height],
-  ]);
+  const outline = polygon.slice();
+  for (const { box } of words) outline.push([box[0], box[1]], [box[0] + box[2], box[1] + box[3]]);
   return {
     text: words.map((word) => word.text).join(" "),
     confidence: round(
@@ -102,7 +105,7 @@ export function reportLine(
       3,
     ),
     block,
-    box: geometry.box([...polygon, ...wordCorners]),
+    box: geometry.box(outline),
     polygon,
     baseline: readings.flatMap((reading) => along(reading, STRIP.baseline, geometry)),
     words,

@@ -20,12 +20,17 @@ export function lineClarity(words: DecodedWord[]): number {
   return words.reduce((total, word) => total + word.clarity * word.text.length, 0) / Math.max(1, length);
 }
 
-export function wordEvidence(word: DecodedWord, clarityOfLine: number, dictionary: Dictionary | undefined): number[] {
-  const parts = word.text.match(/\p{L}+/gu);
+export function wordEvidence(
+  word: DecodedWord,
+  clarityOfLine: number,
+  dictionary: Dictionary | undefined,
+  spelling = word.text,
+): number[] {
+  const parts = spelling.match(/\p{L}+/gu);
   const known = parts && dictionary ? (parts.every((part) => dictionary.has(part)) ? 1 : -1) : 0;
   return [
     1,
-    logOdds(word.spellings.get(word.text) ?? 0),
+    logOdds(word.spellings.get(spelling) ?? 0),
     logOdds(word.apart),
     logOdds(word.weakest),
     logOdds(clarityOfLine),

@@ -22,7 +22,7 @@ const LEAST_SPELLING = 0.002;
 /** Frames by which other paths may place the same space earlier or later. */
 const SPACE_DRIFT = 3;
 
-interface Passes extends Forward {
+interface Passes extends Pick<Forward, "alpha" | "scales"> {
   trellis: Trellis;
   beta: Float64Array;
   alphabet: string;
@@ -99,7 +99,7 @@ export function decodeWords(frames: Frames, model: LineModel, alphabet: string):
   }
 
   const pass = forward(trellis);
-  const passes = { ...pass, trellis, alphabet, beta: backward(trellis, pass) };
+  const passes = { alpha: pass.alpha, scales: pass.scales, trellis, alphabet, beta: backward(trellis, pass) };
   let start = 0;
   for (const [i, current] of words.entries()) {
     const next = words[i + 1];

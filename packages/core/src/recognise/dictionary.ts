@@ -16,7 +16,8 @@ export class Dictionary {
 
   has(word: string): boolean {
     const wanted = wordHash(word);
-    let [low, high] = [0, this.hashes.length];
+    let low = 0;
+    let high = this.hashes.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.hashes[middle] < wanted) low = middle + 1;

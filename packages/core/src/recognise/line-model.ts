@@ -14,7 +14,10 @@ const COST_CAP = 9;
 const USUAL_COST = 2.6;
 
 /** What came before, for letter case: no letter, a small letter, one capital, or several. */
-const [NO_LETTER, SMALL, CAPITAL, CAPITALS] = [0, 1, 2, 3];
+const NO_LETTER = 0;
+const SMALL = 1;
+const CAPITAL = 2;
+const CAPITALS = 3;
 /** Nats, for a small letter and for a capital after each of those. */
 const CASE_COSTS = [0, 0, 0, 5, 0, 1.5, 3.5, 0];
 
@@ -55,14 +58,16 @@ export class LineModel {
     this.contexts[0] = 4 * (ngram?.context ?? 0);
     this.classes[0] = 0;
     this.scores[0] = 1;
-    let [states, first] = [1, 0];
+    let states = 1;
+    let first = 0;
     for (let frame = 0; frame < frames.count; frame++) {
       const { contexts, classes, scores, nextContexts, nextClasses, nextScores } = this;
       const tried = this.likelyClasses(frames, frame);
       const least = states > MOST_STATES ? scores.slice(0, states).sort()[states - MOST_STATES] : 0;
       trellis.beginStep();
       const nextFirst = trellis.nodeCount;
-      let [nextStates, best] = [0, 0];
+      let nextStates = 0;
+      let best = 0;
       for (let state = 0, used = 0; state < states && used < MOST_STATES; state++) {
         if (scores[state] < BEAM || scores[state] < least) continue;
         used++;

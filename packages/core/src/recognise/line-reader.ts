@@ -18,6 +18,8 @@ import { wordBoxes } from "./word-boxes.ts";
 export const NGRAM_WEIGHT = 0.42;
 /** In x-heights, beside a line's ink. */
 const MARGIN = 0.75;
+/** Pixels of x-height. */
+const ENOUGH_TO_READ = 10.5;
 
 /** A strip and the network's view of it. */
 export interface Look {
@@ -48,22 +50,27 @@ export interface Reading {
   contrast: number;
 }
 
+const lineModels = new WeakMap<Models | Language, LineModel>();
+
+/** The line model for a language, or for none. It is made once. */
+export function lineModelOf(models: Models, language: Language | undefined): LineModel {
+  const model = lineModels.get(language ?? models) ?? new LineModel(models.alphabet, language?.ngram, NGRAM_WEIGHT);
+  lineModels.set(language ?? models, model);
+  return model;
+}
+
 /** Reads the lines of one image. */
 export class LineReader {
-  private model: LineModel;
   private language: Language | undefined;
 
   constructor(
     private readonly image: GreyImage,
-    private readonly page: Pick<PageRegions, "scale"> & Partial<Pick<PageRegions, "paper">>,
+    private readonly page: Pick<PageRegions, "scale"> & Partial<Pick<PageRegions, "paper" | "working">>,
     private readonly models: Models,
-  ) {
-    this.model = new LineModel(models.alphabet, undefined, 0);
-  }
+  ) {}
 
   useLanguage(language: Language | undefined): void {
     this.language = language;
-    this.model = new LineModel(this.models.alphabet, language?.ngram, NGRAM_WEIGHT);
   }
 
   /** Where a line lies in the image, which is finer than the working pixels that it was found in. */
@@ -82,7 +89,11 @@ export class LineReader {
   async look(path: LinePath, upsideDown = false, image = this.image): Promise<Look> {
     // Turned over, the band of small letters must land where it is in an upright strip.
     const baseline = upsideDown ? (x: number): number => path.baseline(x) + path.xHeight / 6 : path.baseline;
-    const strip = cutStrip(image, { ...path, baseline }, path.paper?.((path.left + path.right) / 2));
+    const { scale, working } = this.page;
+    // Large enough type is cut from the working image, which has fewer pixels to average.
+    const coarse = image === this.image && scale > 1 && path.xHeight >= ENOUGH_TO_READ * scale ? working : undefined;
+    const paper = path.paper?.((path.left + path.right) / 2);
+    const strip = cutStrip(coarse ?? image, { ...path, baseline }, paper, coarse ? scale : 1);
     if (upsideDown) strip.data.reverse();
     return { path, strip, frames: await this.models.network(strip) };
   }
@@ -90,16 +101,14 @@ export class LineReader {
   read({ path, strip, frames }: Look): Reading {
     const { alphabet, calibration } = this.models;
     const dictionary = this.language?.dictionary;
-    const decoded = decodeWords(frames, this.model, alphabet);
+    const decoded = decodeWords(frames, lineModelOf(this.models, this.language), alphabet);
     const boxes = wordBoxes(strip, decoded);
     const clarity = lineClarity(decoded);
     const words = decoded.map((word, i) => {
-      const spelling = chooseSpelling(word, dictionary);
-      const confidence = logistic(
-        calibration.word,
-        wordEvidence({ ...word, text: spelling.text }, clarity, dictionary),
-      );
-      return { ...spelling, confidence, errors: expectedErrors(calibration, word, confidence), box: boxes[i] };
+      const { text, raw } = chooseSpelling(word, dictionary);
+      const evidence = wordEvidence(word, clarity, dictionary, text);
+      const confidence = logistic(calibration.word, evidence);
+      return { text, raw, confidence, errors: expectedErrors(calibration, word, confidence), box: boxes[i] };
     });
     return {
       path,

@@ -1,6 +1,6 @@
 import { sampleBand } from "../image/band.ts";
 import type { GreyImage } from "../image/grey.ts";
-import { histogramQuantile } from "../numeric/statistics.ts";
+import { histogramQuantile, quantile } from "../numeric/statistics.ts";
 
 /** What the network sees, in pixels. Changing any of these needs a new network. */
 export const STRIP = {
@@ -34,40 +34,46 @@ export interface Strip extends GreyImage {
 
 /** Grey levels. Fainter marks are not stretched to full contrast, or paper grain would become ink. */
 const LEAST_CONTRAST = 40;
+/** Columns over which the paper is taken as even. */
+const EVEN_SPAN = 8;
 
-export function cutStrip(image: GreyImage, path: LinePath, paper = 255): Strip {
+/** @param scale The path's pixels to one of the image's. */
+export function cutStrip(image: GreyImage, path: LinePath, paper = 255, scale = 1): Strip {
   const stepY = path.xHeight / STRIP.xHeight;
   const step = stepY / (STRIP.stretch * (path.stretch ?? 1));
-  const frames = Math.max(1, Math.ceil((path.right - path.left) / step / STRIP.frameWidth));
-  const top = (x: number): number => path.baseline(x) - STRIP.baseline * stepY;
-  const size = { width: frames * STRIP.frameWidth, height: STRIP.height };
-  const strip = sampleBand(image, { left: path.left, stepX: step, stepY, top, ...size }, paper);
+  const width = STRIP.frameWidth * Math.max(1, Math.ceil((path.right - path.left) / step / STRIP.frameWidth));
+  const { height } = STRIP;
+  const top = (x: number): number => (path.baseline(x * scale) - STRIP.baseline * stepY) / scale;
+  const strip = sampleBand(
+    image,
+    { left: path.left / scale, stepX: step / scale, stepY: stepY / scale, width, height, top },
+    paper,
+  );
   const paperAlong = path.paper;
   if (paperAlong) evenOut(strip, (column) => paperAlong(path.left + column * step));
-  return { ...strip, step, contrast: stretchContrast(strip) };
+  return { width, height, data: strip.data, step, contrast: stretchContrast(strip) };
 }
 
 /** Darkens each column to the line's darkest paper. */
 function evenOut({ data, width }: GreyImage, paperAt: (column: number) => number): void {
-  const papers = Array.from({ length: width / STRIP.frameWidth }, (_, frame) =>
-    paperAt((frame + 0.5) * STRIP.frameWidth),
-  );
-  const lightest = papers.reduce((a, b) => Math.max(a, b));
-  const darkest = Math.max(
-    lightest / 2,
-    papers.reduce((a, b) => Math.min(a, b)),
-  );
-  if (darkest >= 0.95 * lightest) return;
-  const gains = Int32Array.from(papers, (paper) => (256 * darkest) / Math.max(paper, darkest));
-  for (let row = 0; row < data.length; row += width) {
-    for (let x = 0; x < width; x++) data[row + x] = (data[row + x] * gains[(x / STRIP.frameWidth) | 0]) >> 8;
+  const papers: number[] = [];
+  for (let x = 0; x < width; x += EVEN_SPAN) papers.push(paperAt(x + EVEN_SPAN / 2));
+  const lightest = quantile(papers, 1);
+  const darkest = Math.max(lightest / 2, quantile(papers, 0));
+  if (darkest >= 0.93 * lightest) return;
+  for (let span = 0; span < papers.length; span++) {
+    const gain = ((256 * darkest) / Math.max(papers[span], darkest)) | 0;
+    const across = Math.min(EVEN_SPAN, width - span * EVEN_SPAN);
+    for (let row = span * EVEN_SPAN; row < data.length; row += width) {
+      for (let at = row; at < row + across; at++) data[at] = (data[at] * gain) >> 8;
+    }
   }
 }
 
 function stretchContrast({ data, width }: GreyImage): number {
   const counts = new Int32Array(256);
   const end = (STRIP.baseline + 2) * width;
-  for (let i = (STRIP.baseline - STRIP.xHeight - 4) * width; i < end; i += 3) counts[data[i]]++;
+  for (let i = (STRIP.baseline - STRIP.xHeight - 4) * width; i < end; i += 5) counts[data[i]]++;
   const paper = histogramQuantile(counts, 0.7);
   const depth = paper - histogramQuantile(counts, 0.015);
   const contrast = Math.max(LEAST_CONTRAST, depth);

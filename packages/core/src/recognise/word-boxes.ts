@@ -10,7 +10,8 @@ const X_LINE = STRIP.baseline - STRIP.xHeight;
 
 /** The middle of the widest run of blank columns between two places, or their middle when there is none. */
 function widestBlank(inked: Uint8Array, from: number, to: number): number {
-  let [best, widest] = [(from + to) >> 1, 0];
+  let best = (from + to) >> 1;
+  let widest = 0;
   for (let x = from, run = 0; x < to; x++) {
     run = inked[x] ? 0 : run + 1;
     if (run > widest) [best, widest] = [x - (run >> 1), run];
@@ -31,7 +32,8 @@ export function wordBoxes({ data, width, height }: Strip, words: DecodedWord[]):
     let left = Math.max(start, Math.ceil(place(word.first) - REACH));
     let right = Math.max(left + 1, Math.min(end, Math.floor(place(word.last) + REACH)));
     start = end;
-    const [outerLeft, outerRight] = [left, right];
+    const outerLeft = left;
+    const outerRight = right;
     while (left < right && !inked[left]) left++;
     while (right > left && !inked[right - 1]) right--;
     if (left === right) [left, right] = [outerLeft, outerRight];

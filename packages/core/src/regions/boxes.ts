@@ -47,14 +47,14 @@ export function regionsOf(boxes: Rect[]): Regions {
 }
 
 export function enclose(boxes: Rect[]): Rect {
-  const all = { ...boxes[0] };
+  const all = { left: boxes[0].left, top: boxes[0].top, right: boxes[0].right, bottom: boxes[0].bottom };
   for (const box of boxes) {
     all.left = Math.min(all.left, box.left);
     all.top = Math.min(all.top, box.top);
     all.right = Math.max(all.right, box.right);
     all.bottom = Math.max(all.bottom, box.bottom);
   }
-  return { left: all.left, top: all.top, right: all.right, bottom: all.bottom };
+  return all;
 }
 
 /** The length that two intervals share; negative for the gap between them. */

@@ -27,12 +27,16 @@ export interface Candidates {
   meter: FeatureMeter;
 }
 
+/** Print is told from dirt as well at this many rows a region as at more. */
+const FEATURE_ROWS = 13;
+
 /** The height of the small letters: a low quantile of the heights of letter-like regions. */
 export function usualXHeight(regions: Candidate[]): number | undefined {
   const weights = new Float32Array(256);
   let count = 0;
   for (const { left, top, right, bottom, area } of regions) {
-    const [width, height] = [right - left, bottom - top];
+    const width = right - left;
+    const height = bottom - top;
     if (height < 4 || height > 255 || width > 6 * height || height > 5 * width || area > 0.85 * width * height)
       continue;
     // By length, so that many specks or a few large blots count for little.
@@ -64,5 +68,11 @@ export function findCandidates(image: GreyImage, expected: number): Candidates {
   }));
   const regions = withoutShowThrough(stable, expected, image.width, image.height);
   const xHeight = usualXHeight(regions);
-  return { paper, rules, regions, xHeight, meter: new FeatureMeter(levels, tree.labels, owner, xHeight ?? expected) };
+  return {
+    paper,
+    rules,
+    regions,
+    xHeight,
+    meter: new FeatureMeter(levels, tree.labels, owner, xHeight ?? expected, FEATURE_ROWS),
+  };
 }

@@ -41,10 +41,16 @@ function sortInk(levels: Uint8Array): Int32Array {
     next[level] = total;
     total += count;
   }
-  const order = orderBuffer(total);
+  // Paper beside ink is written to one spare place, which is cheaper than a branch.
+  const order = orderBuffer(total + 1);
+  next[0] = total;
   for (let word = 0; word < words.length; word++) {
     if (words[word] === 0) continue;
-    for (let at = 4 * word; at < 4 * word + 4; at++) if (levels[at] !== 0) order[next[levels[at]]++] = at;
+    for (let at = 4 * word; at < 4 * word + 4; at++) {
+      const level = levels[at];
+      order[next[level]] = at;
+      next[level] += (level + 255) >> 8;
+    }
   }
   return order.subarray(0, total);
 }
@@ -65,7 +71,8 @@ export function buildComponentTree({ data: levels, width }: GreyImage): Componen
   const labels = labelBuffer(levels.length);
   let nodes = nodeBuffer(FIELDS * (64 + (order.length >> 2)));
   let end = 0;
-  let [y, rowStart] = [0, 0];
+  let y = 0;
+  let rowStart = 0;
 
   for (let i = 0; i < order.length; i++) {
     const at = order[i];

@@ -47,25 +47,34 @@ export class FeatureMeter {
     private readonly labels: Int32Array,
     private readonly owner: Int32Array,
     private readonly xHeight: number,
+    private readonly mostRows = MOST_HEIGHT,
   ) {}
 
   /** @param span The region is the pixels whose owners are `node` to `node + span - 1`. */
   measure(node: number, box: Rect, span = 1): void {
     const { labels, owner, features } = this;
     const { data: levels, width: stride } = this.levels;
-    const [width, height] = [box.right - box.left, box.bottom - box.top];
-    const step = Math.ceil(Math.max(height / MOST_HEIGHT, width / MOST_WIDTH));
+    const width = box.right - box.left;
+    const height = box.bottom - box.top;
+    const step = Math.ceil(Math.max(height / this.mostRows, width / MOST_WIDTH));
     const columns = Math.ceil(width / step);
     const rows = Math.ceil(height / step);
     this.mask.step = step;
 
     // Down the region: its mask, as the distance to the outside above and to the left.
     depth.fill(0, 0, columns + 2);
-    let [area, sumX, sumY, ink, inkSquares, joins, squares] = [0, 0, 0, 0, 0, 0, 0];
+    let area = 0;
+    let sumX = 0;
+    let sumY = 0;
+    let ink = 0;
+    let inkSquares = 0;
+    let joins = 0;
+    let squares = 0;
     for (let y = 0; y < rows; y++) {
       let from = (box.top + y * step) * stride + box.left;
       let at = (y + 1) * STRIDE + 1;
-      let [first, last] = [columns, 0];
+      let first = columns;
+      let last = 0;
       depth[at - 1] = depth[at + columns] = 0;
       for (let x = 0; x < columns; x++, from += step, at++) {
         const level = levels[from];
@@ -93,7 +102,10 @@ export class FeatureMeter {
     depth.fill(0, (rows + 1) * STRIDE, (rows + 1) * STRIDE + columns + 2);
 
     // Back up: finish the distances, whose crest is the skeleton, and look at the ring of background.
-    let [skeleton, ring, ground, groundSquares] = [0, 0, 0, 0];
+    let skeleton = 0;
+    let ring = 0;
+    let ground = 0;
+    let groundSquares = 0;
     for (let y = rows; y > 0; y--) {
       for (let at = y * STRIDE + columns; at > y * STRIDE; at--) {
         const right = depth[at + 1];

@@ -5,6 +5,7 @@ import { shrink } from "../image/shrink.ts";
 import { addRegion, emptyRegions, type Regions } from "./boxes.ts";
 import { type Candidates, findCandidates } from "./candidates.ts";
 import { type CharacterFilter, characterScore } from "./character-filter.ts";
+import { Grid } from "./grid.ts";
 import { mendBrokenLetters, type Piece } from "./mend.ts";
 import { type Rules, withoutHairlines } from "./rules.ts";
 
@@ -12,6 +13,7 @@ import { type Rules, withoutHairlines } from "./rules.ts";
 export interface PageRegions {
   /** Image pixels to one working pixel. */
   scale: number;
+  working: GreyImage;
   width: number;
   height: number;
   xHeight: number;
@@ -40,11 +42,11 @@ function workingScale({ width, height }: GreyImage, xHeight: number): number {
 export function candidatesAtWorkingScale(
   image: GreyImage,
   expected: number | undefined,
-): Candidates & { scale: number } {
-  const attempt = (xHeight: number): Candidates & { scale: number } => {
+): Candidates & Pick<PageRegions, "scale" | "working"> {
+  const attempt = (xHeight: number): Candidates & Pick<PageRegions, "scale" | "working"> => {
     const scale = workingScale(image, xHeight);
     const working = scale < 1 ? rescale(image, 1 / scale) : shrink(image, scale);
-    return { ...findCandidates(working, Math.max(SMALLEST_X_HEIGHT, xHeight / scale)), scale };
+    return { ...findCandidates(working, Math.max(SMALLEST_X_HEIGHT, xHeight / scale)), scale, working };
   };
   // A page's shorter side holds about 120 x-heights.
   const guess = expected ?? Math.max(WORKING_X_HEIGHT, Math.min(image.width, image.height) / 120);
@@ -53,8 +55,34 @@ export function candidatesAtWorkingScale(
   return found < 0.68 * guess || found > 1.7 * guess ? attempt(found) : first;
 }
 
+/** A refused letter in a word is read with its line. One that stands alone, as a page number does, would be lost. */
+function admitLoneGlyphs(pieces: Piece[], xHeight: number): void {
+  const letters = pieces.filter((piece) => piece.isLetter);
+  const grid = new Grid(
+    letters.map((letter) => letter.x),
+    letters.map((letter) => letter.y),
+    letters.length,
+    3 * xHeight,
+  );
+  for (const piece of pieces) {
+    const height = piece.bottom - piece.top;
+    const width = piece.right - piece.left;
+    if (piece.isLetter || height < 0.8 * xHeight || height > 2 * xHeight || width < 0.3 * height || width > 2 * height)
+      continue;
+    piece.isLetter = grid.search(piece.x - 2.5 * xHeight, piece.top, piece.x + 2.5 * xHeight, piece.bottom) === 0;
+  }
+}
+
 export function findRegions(image: GreyImage, expected: number | undefined, filter: CharacterFilter): PageRegions {
-  const { scale, paper, rules, regions, meter, xHeight = WORKING_X_HEIGHT } = candidatesAtWorkingScale(image, expected);
+  const {
+    scale,
+    working,
+    paper,
+    rules,
+    regions,
+    meter,
+    xHeight = WORKING_X_HEIGHT,
+  } = candidatesAtWorkingScale(image, expected);
   const pieces = regions.map((region): Piece => {
     const { left, top, right, bottom, area } = region;
     const tallEnough = bottom - top >= LOWEST_LETTER * xHeight;
@@ -63,7 +91,9 @@ export function findRegions(image: GreyImage, expected: number | undefined, filt
     const [x, y] = tallEnough ? [meter.x, meter.y] : [(left + right) / 2, (top + bottom) / 2];
     return { left, top, right, bottom, x, y, area, isLetter };
   });
-  const [letters, marks] = [emptyRegions(pieces.length), emptyRegions(pieces.length)];
+  admitLoneGlyphs(pieces, xHeight);
+  const letters = emptyRegions(pieces.length);
+  const marks = emptyRegions(pieces.length);
   for (const piece of mendBrokenLetters(pieces, xHeight))
     addRegion(piece.isLetter ? letters : marks, piece, piece.x, piece.y);
   const ruled = withoutHairlines(
@@ -73,6 +103,7 @@ export function findRegions(image: GreyImage, expected: number | undefined, filt
   );
   return {
     scale,
+    working,
     width: image.width / scale,
     height: image.height / scale,
     xHeight,

@@ -8,21 +8,31 @@ export class Grid {
   private readonly rows: number;
   private readonly start: Int32Array;
   private readonly items: Int32Array;
+  private readonly xs: Float32Array;
+  private readonly ys: Float32Array;
 
   constructor(
-    private readonly xs: ArrayLike<number>,
-    private readonly ys: ArrayLike<number>,
+    across: ArrayLike<number>,
+    down: ArrayLike<number>,
     count: number,
     private readonly cell: number,
   ) {
-    let [width, height] = [0, 0];
+    // One kind of array, whatever the caller holds, keeps `search` fast.
+    const xs = new Float32Array(across);
+    const ys = new Float32Array(down);
+    this.xs = xs;
+    this.ys = ys;
+    let width = 0;
+    let height = 0;
     for (let i = 0; i < count; i++) {
       width = Math.max(width, xs[i]);
       height = Math.max(height, ys[i]);
     }
     this.columns = Math.floor(width / cell) + 1;
     this.rows = Math.floor(height / cell) + 1;
-    const cells = groupBy(count, this.columns * this.rows, (i) => this.row(ys[i]) * this.columns + this.column(xs[i]));
+    const keys = new Int32Array(count);
+    for (let i = 0; i < count; i++) keys[i] = this.row(ys[i]) * this.columns + this.column(xs[i]);
+    const cells = groupBy(keys, this.columns * this.rows);
     this.start = cells.start;
     this.items = cells.items;
     this.found = new Int32Array(count);

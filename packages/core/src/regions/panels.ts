@@ -70,7 +70,8 @@ export function darkPanels(image: GreyImage, { paper, scale }: PageRegions): Rec
         return { left, top, right: Math.min(image.width, left + size), bottom: Math.min(image.height, top + size) };
       }),
     );
-    const [width, height] = [rough.right - rough.left, rough.bottom - rough.top];
+    const width = rough.right - rough.left;
+    const height = rough.bottom - rough.top;
     // A scanner's black border surrounds the page, and so fills little of its box.
     if (width < 4 * size || cells.length * size * size < 0.5 * width * height) continue;
     const panel = snap(image, rough, size, dark);

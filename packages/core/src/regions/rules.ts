@@ -1,5 +1,5 @@
 import type { GreyImage } from "../image/grey.ts";
-import { clamp } from "../numeric/statistics.ts";
+import { clamp, quantile } from "../numeric/statistics.ts";
 import { overlap, type Rect } from "./boxes.ts";
 
 /** Printed rules, underlines and the edges of the scan. A skewed rule comes as several pieces. */
@@ -12,6 +12,11 @@ export interface Rules {
 const SHORTEST_HORIZONTAL = 6;
 const SHORTEST_VERTICAL = 4.5;
 const THICKEST = 0.45;
+
+/** Places along a run at which its thickness is tried. */
+const PROBES = 16;
+/** Stands for ink that will be erased, and still counts towards the thickness of other runs. */
+const ERASED = 255;
 
 interface Run {
   /** The row or column, and the stretch along it. */
@@ -50,19 +55,33 @@ function eraseThin(levels: Uint8Array, runs: Run[], across: number, along: numbe
   const erased: number[] = [];
   const thin = runs.filter(({ line, from, to }) => {
     // A long rule may be a heavy one.
-    const thickest = clamp((to - from) / 16, usual, 3 * usual);
-    const before = erased.length;
-    let count = 0;
-    for (let at = line * across + from * along, i = from; i < to; i++, at += along) {
-      let [back, on] = [1, 1];
-      while (back <= thickest && levels[at - back * across] !== 0) back++;
-      while (on <= thickest && levels[at + on * across] !== 0) on++;
-      if (back + on - 1 > thickest) continue;
-      count++;
-      for (let side = 1 - back; side < on; side++) erased.push(at + side * across);
+    const heaviest = clamp((to - from) / 16, usual, 3 * usual);
+    const extent = (at: number, step: number): number => {
+      let count = 1;
+      while (count <= heaviest && levels[at + count * step] !== 0) count++;
+      return count;
+    };
+    const first = line * across + from * along;
+    const thicknesses: number[] = [];
+    for (let probe = 0; probe < PROBES; probe++) {
+      const at = first + Math.floor(((probe + 0.5) * (to - from)) / PROBES) * along;
+      thicknesses.push(extent(at, -across) + extent(at, across) - 1);
     }
-    if (count < 0.5 * (to - from)) erased.length = before;
-    return count >= 0.5 * (to - from);
+    // Letters stand along an underline, but stems that touch from line to line must not pass for a vertical rule.
+    if (quantile(thicknesses, along === 1 ? 0.45 : 0.7) > heaviest) return false;
+    const thickest = clamp(1.3 * quantile(thicknesses, 0.3) + 1, usual, heaviest);
+    for (let at = first, i = from; i < to; i++, at += along) {
+      // An earlier run has seen to this cross-section.
+      if (levels[at - across] === ERASED) continue;
+      const back = extent(at, -across);
+      const on = extent(at, across);
+      if (back + on - 1 > thickest) continue;
+      for (let side = 1 - back; side < on; side++) {
+        levels[at + side * across] = ERASED;
+        erased.push(at + side * across);
+      }
+    }
+    return true;
   });
   for (const at of erased) levels[at] = 0;
   return thin;

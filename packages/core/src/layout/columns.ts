@@ -6,6 +6,7 @@ import { judgeSides } from "./sides.ts";
 
 export interface Frame {
   skew: number;
+  lean: number;
   xHeight: number;
   gutters: Gutter[];
   dividers: Divider[];
@@ -37,10 +38,10 @@ function headLength(levels: number[], xHeight: number): number {
 function crosses(
   { left, right, y }: Pick<Placed, "left" | "right" | "y">,
   gutter: Gutter,
-  { skew, xHeight }: Frame,
+  { lean, xHeight }: Frame,
   reach = POKE,
 ): boolean {
-  const x = gutterX(gutter, y, skew);
+  const x = gutterX(gutter, y, lean);
   return left < x - reach * xHeight && right > x + reach * xHeight;
 }
 
@@ -74,7 +75,7 @@ function* stretches(lines: Placed[], gutter: Gutter, frame: Frame): Generator<[n
     let [outerLeft, outerRight] = [Number.NaN, Number.NaN];
     for (end = start; end < lines.length && lines[end].level < limit; end++) {
       const { left, right, y, letters } = lines[end];
-      const x = gutterX(gutter, y, skew);
+      const x = gutterX(gutter, y, frame.lean);
       if (crosses(lines[end], gutter, frame)) {
         if (!isInset(lines, end, outerLeft, outerRight, xHeight)) break;
       } else if (letters >= 20) {
@@ -93,9 +94,10 @@ function splitAt<T extends Placed>(
   [start, end]: [number, number],
   frame: Frame,
 ): Split<T> | undefined {
-  const { skew, xHeight, dividers } = frame;
+  const { xHeight, dividers } = frame;
   const isAcross = (line: T): boolean => crosses(line, gutter, frame);
-  const isLeft = (line: T): boolean => line.left + line.right < 2 * gutterX(gutter, line.y, skew) && !isAcross(line);
+  const isLeft = (line: T): boolean =>
+    line.left + line.right < 2 * gutterX(gutter, line.y, frame.lean) && !isAcross(line);
   const isRight = (line: T): boolean => !isLeft(line) && !isAcross(line);
   const range = lines.slice(start, end);
   const x = gutter.xs[0];
@@ -105,7 +107,7 @@ function splitAt<T extends Placed>(
       level < range[range.length - 1].level &&
       overlap(left, right, x, x) > -RULE_REACH * xHeight,
   );
-  const sides = judgeSides(range.filter(isLeft), range.filter(isRight), rules.length, skew, xHeight);
+  const sides = judgeSides(range.filter(isLeft), range.filter(isRight), rules.length, frame.lean, xHeight);
   if (sides === "rows") return undefined;
 
   // Facing pages have a running head each; columns share one.

@@ -8,13 +8,15 @@ import { findGutters, type Gutter } from "./gutters.ts";
 export interface PageGroups extends PageRegions {
   skew: number;
   gutters: Gutter[];
+  /** How far the columns' edges move right for each pixel down. */
+  lean: number;
   divided: Divided;
   graph: Graph;
   search: SearchResult;
 }
 
 export function groupRegions(page: PageRegions, skew: number, model: EnergyModel): PageGroups {
-  const { gutters, divided } = findGutters(page, skew);
+  const { gutters, lean, divided } = findGutters(page, skew);
   const graph = buildGraph(page.letters, page.xHeight, divided);
-  return { ...page, skew, gutters, divided, graph, search: searchLines(page.letters, graph, model, skew) };
+  return { ...page, skew, gutters, lean, divided, graph, search: searchLines(page.letters, graph, model, skew) };
 }

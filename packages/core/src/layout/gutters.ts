@@ -11,9 +11,10 @@ export interface Gutter {
   xs: number[];
 }
 
-export function gutterX({ top, bottom, xs }: Gutter, y: number, skew: number): number {
+/** A gutter's x at any height. Past its ends it runs on at the page's `lean`. */
+export function gutterX({ top, bottom, xs }: Gutter, y: number, lean: number): number {
   const inside = clamp(y, top, bottom);
-  return xs[Math.min(xs.length - 1, Math.floor(((inside - top) / (bottom - top)) * xs.length))] - skew * (y - inside);
+  return xs[Math.min(xs.length - 1, Math.floor(((inside - top) / (bottom - top)) * xs.length))] + lean * (y - inside);
 }
 
 /** In x-heights: the least blank beside an edge letter, how far such letters may stray, and the longest stretch without one. */
@@ -81,6 +82,17 @@ function followEdges(page: PageRegions, occupancy: Occupancy, skew: number, side
   };
 
   const gutters: Gutter[] = [];
+  const proven: { x: number; row: number; gap: number }[] = [];
+  /** A gutter that a heading or picture interrupts needs less proof where it goes on. */
+  const resumes = (x: number, row: number, gap: number, lines: number): boolean =>
+    lines >= (gap > 2 * wordSpace ? 2 : 3) &&
+    gap >= 1.25 * wordSpace &&
+    proven.some(
+      (end) =>
+        Math.abs(end.x + drift * (row - end.row) - x) < STRAY * xHeight &&
+        gap > 0.75 * end.gap &&
+        row - end.row < 4 * breakRows,
+    );
   for (let first = 0; first < rows; first++) {
     for (const seed of edges.items.subarray(edges.start[first], edges.start[first + 1])) {
       if (used[seed]) continue;
@@ -104,8 +116,11 @@ function followEdges(page: PageRegions, occupancy: Occupancy, skew: number, side
         }
         xs.push(edge + side * OFFSET * xHeight);
       }
-      if (gaps.length < 3 || gaps.length < linesNeeded(quantile(gaps, 0.3), wordSpace)) continue;
+      if (gaps.length < 2) continue;
+      const gap = quantile(gaps, 0.3);
+      if (gaps.length < linesNeeded(gap, wordSpace) && !resumes(xs[0], first, gap, gaps.length)) continue;
       xs.length = last - first + 1;
+      if (gaps.length >= 5) proven.push({ x: xs[xs.length - 1], row: last, gap });
       const above = runOn(first, xs[0], -1).reverse();
       const all = [...above, ...xs, ...runOn(last, xs[xs.length - 1], 1)];
       const top = (first - above.length) * rowHeight;
@@ -116,7 +131,7 @@ function followEdges(page: PageRegions, occupancy: Occupancy, skew: number, side
 }
 
 /** The page's gutters, and a test for whether one of them or a vertical rule parts two places. */
-export function findGutters(page: PageRegions, skew: number): { gutters: Gutter[]; divided: Divided } {
+export function findGutters(page: PageRegions, skew: number): { gutters: Gutter[]; lean: number; divided: Divided } {
   const occupancy = new Occupancy(page, skew);
   const starts = followEdges(page, occupancy, skew, -1);
   const ends = followEdges(page, occupancy, skew, 1);
@@ -130,5 +145,10 @@ export function findGutters(page: PageRegions, skew: number): { gutters: Gutter[
     for (const x of walls[occupancy.row(y)]) if (x > left && x < right) return true;
     return false;
   };
-  return { gutters: [...starts, ...ends], divided };
+  // On a page that is not flat, columns do not stand square to their lines.
+  const long = starts.filter(({ top, bottom }) => bottom - top > 3 * LONGEST_BREAK * page.xHeight);
+  const leans = long.map(
+    ({ top, bottom, xs }) => (2 * (xs[(3 * xs.length) >> 2] - xs[xs.length >> 2])) / (bottom - top),
+  );
+  return { gutters: [...starts, ...ends], lean: leans.length > 0 ? median(leans) : -skew, divided };
 }

@@ -53,7 +53,7 @@ export function judgeSides(
   leftLines: Placed[],
   rightLines: Placed[],
   rules: number,
-  skew: number,
+  lean: number,
   xHeight: number,
 ): Sides {
   const left = facing(leftLines, (line) => line.right);
@@ -63,8 +63,8 @@ export function judgeSides(
     return "rows";
   const [few, many] = left.length < right.length ? [left, right] : [right, left];
 
-  const starts = right.map((line) => line.left + skew * line.y);
-  const ends = left.map((line) => line.right + skew * line.y);
+  const starts = right.map((line) => line.left - lean * line.y);
+  const ends = left.map((line) => line.right - lean * line.y);
   const isWide = quantile(starts, 0.2) - quantile(ends, 0.8) > SPREAD_GAP * xHeight;
   if (isWide && isColumn(many, 12) && lettersOf(many) >= 25 && lettersOf(few) >= 10 && few.length >= 3) return "pages";
   // Forms and tables have a rule for every few rows.

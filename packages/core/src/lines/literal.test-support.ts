@@ -35,9 +35,8 @@ export function offsetError(offsets: number[], u: number, v: number): number {
 function bestPair(offsets: number[]): [number, number] {
   const sorted = offsets.toSorted((a, b) => a - b);
   const pairs = sorted.flatMap((u, i) => sorted.slice(i).map((v): [number, number] => [u, v]));
-  return pairs.reduce((best, pair) =>
-    offsetError(offsets, ...pair) < offsetError(offsets, ...best) - TIE ? pair : best,
-  );
+  const error = (pair: [number, number]): number => offsetError(offsets, pair[0], pair[1]);
+  return pairs.reduce((best, pair) => (error(pair) < error(best) - TIE ? pair : best));
 }
 
 export function literalDirection(

@@ -11,7 +11,7 @@ const SHORTEST_COLUMN_RULE = 8;
 
 /** Puts lines in reading order: paragraphs, of lines, of the pieces that share a row. */
 export function arrange(lines: ReadLine[], page: PageGroups): ReadLine[][][] {
-  const { skew, scale, xHeight, gutters, rules } = page;
+  const { skew, lean, scale, xHeight, gutters, rules } = page;
   const placed = lines.map((line): ReadLine & Placed => {
     const { left, right, baseline } = line.candidate;
     const size = line.reading.path.xHeight / scale;

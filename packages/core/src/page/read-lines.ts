@@ -42,7 +42,9 @@ export async function readLines(
   for (const [i, candidate] of candidates.entries()) {
     if (barren.isBarren(candidate) && !(legible > 10 && looksLikeProse(candidate))) continue;
     const line = { candidate, reading: await lookAgain(reader.read(await lookAt(i)), reader) };
-    barren.record(candidate, line.reading.text.length > 3 && isText(line, page.xHeight));
+    // A letter or two may be a table's cell or a blot, and says nothing of its surroundings.
+    const passes = isText(line, page.xHeight);
+    if (!passes || line.reading.text.length > 3) barren.record(candidate, passes);
     lines.push(line);
   }
   return { lines, language };

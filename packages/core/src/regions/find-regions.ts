@@ -5,7 +5,7 @@ import { shrink } from "../image/shrink.ts";
 import { addRegion, emptyRegions, type Regions } from "./boxes.ts";
 import { type Candidates, findCandidates } from "./candidates.ts";
 import { type CharacterFilter, characterScore } from "./character-filter.ts";
-import { Grid } from "./grid.ts";
+import { judgeInContext } from "./context.ts";
 import { mendBrokenLetters, type Piece } from "./mend.ts";
 import { type Rules, withoutHairlines } from "./rules.ts";
 
@@ -55,24 +55,6 @@ export function candidatesAtWorkingScale(
   return found < 0.68 * guess || found > 1.7 * guess ? attempt(found) : first;
 }
 
-/** A refused letter in a word is read with its line. One that stands alone, as a page number does, would be lost. */
-function admitLoneGlyphs(pieces: Piece[], xHeight: number): void {
-  const letters = pieces.filter((piece) => piece.isLetter);
-  const grid = new Grid(
-    letters.map((letter) => letter.x),
-    letters.map((letter) => letter.y),
-    letters.length,
-    3 * xHeight,
-  );
-  for (const piece of pieces) {
-    const height = piece.bottom - piece.top;
-    const width = piece.right - piece.left;
-    if (piece.isLetter || height < 0.8 * xHeight || height > 2 * xHeight || width < 0.3 * height || width > 2 * height)
-      continue;
-    piece.isLetter = grid.search(piece.x - 2.5 * xHeight, piece.top, piece.x + 2.5 * xHeight, piece.bottom) === 0;
-  }
-}
-
 export function findRegions(image: GreyImage, expected: number | undefined, filter: CharacterFilter): PageRegions {
   const {
     scale,
@@ -91,7 +73,7 @@ export function findRegions(image: GreyImage, expected: number | undefined, filt
     const [x, y] = tallEnough ? [meter.x, meter.y] : [(left + right) / 2, (top + bottom) / 2];
     return { left, top, right, bottom, x, y, area, isLetter };
   });
-  admitLoneGlyphs(pieces, xHeight);
+  judgeInContext(pieces, xHeight);
   const letters = emptyRegions(pieces.length);
   const marks = emptyRegions(pieces.length);
   for (const piece of mendBrokenLetters(pieces, xHeight))

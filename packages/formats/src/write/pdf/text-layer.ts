@@ -21,6 +21,12 @@ interface Placed {
   height: number;
 }
 
+interface PlacedLine {
+  along: Point;
+  up: Point;
+  words: Placed[];
+}
+
 /** The nearest of the four axis directions to the baseline's, and the direction that is up from it, with y down. */
 function axesOf({ baseline }: Line): [along: Point, up: Point] {
   const [across, down] = [0, 1].map((axis) => baseline[baseline.length - 1][axis] - baseline[0][axis]);
@@ -28,19 +34,32 @@ function axesOf({ baseline }: Line): [along: Point, up: Point] {
   return [along, [along[1], -along[0]]];
 }
 
-function placeWords(line: Line, along: Point, up: Point): Placed[] {
+function placeLine(line: Line): PlacedLine {
+  const [along, up] = axesOf(line);
   const path = line.baseline.map((point) => [dot(point, along), dot(point, up)]);
   const baseAt = (place: number): number => {
     const next = path.findIndex(([x], i) => i > 0 && (x >= place || i === path.length - 1));
     const [[x, y], [nextX, nextY]] = [path[next - 1], path[next]];
     return y + ((nextY - y) * (place - x)) / (nextX - x || 1);
   };
-  return line.words.map(({ text, box }) => {
+  const words = line.words.map(({ text, box }) => {
     const [near, , far] = cornersOf(box);
     const [start, end] = [dot(near, along), dot(far, along)].sort((a, b) => a - b);
     const height = Math.abs(dot(far, up) - dot(near, up));
     return { text: printable(text), start, end, base: baseAt((start + end) / 2), height };
   });
+  return { along, up, words };
+}
+
+/** Where the next line across the page begins. Across a thin gutter, that may be inside this word's box. */
+function nextColumn(word: Placed, along: Point, page: PlacedLine[]): number {
+  let nearest = word.end + word.height / 2;
+  for (const line of page) {
+    const [{ start, base }] = line.words;
+    const isBeside = dot(line.along, along) === 1 && start > word.start && Math.abs(base - word.base) < word.height;
+    if (isBeside) nearest = Math.min(nearest, start);
+  }
+  return nearest;
 }
 
 /**
@@ -57,9 +76,12 @@ function fontSize(words: Placed[]): number {
  * Each word is set level, at its own place on the baseline, since Poppler breaks a word whose letters rise or fall.
  * A real space follows it, so that no reader has to guess where words end.
  */
-function lineOperators(line: Line, fonts: Fonts, used: Set<number>): string[] {
-  const [along, up] = axesOf(line);
-  const words = placeWords(line, along, up);
+function lineOperators(
+  { along, up, words }: PlacedLine,
+  page: PlacedLine[],
+  fonts: Fonts,
+  used: Set<number>,
+): string[] {
   const size = fontSize(words);
   // PDFium sorts the pieces of a level line from left to right, which would reverse a line that is upside down.
   // A space off the line ends each word's turn in that sort.
@@ -74,9 +96,9 @@ function lineOperators(line: Line, fonts: Fonts, used: Set<number>): string[] {
     return `${numbers([...along, ...up, ...origin])} Tm ${stretch.toFixed(2)} Tz ${runs.join(" ")}`;
   };
   return words.flatMap(({ text, start, end, base }, i) => {
-    const next = words[i + 1]?.start;
-    const width = Math.max(Math.min(end, (next ?? Infinity) - LEAST_GAP * size) - start, (end - start) / 3, 1);
-    const gap = Math.max((next ?? end) - start - width, LEAST_GAP * size);
+    const next = words[i + 1]?.start ?? nextColumn(words[i], along, page);
+    const width = Math.max(Math.min(end, next - LEAST_GAP * size) - start, (end - start) / 3, 1);
+    const gap = Math.max(next - start - width, LEAST_GAP * size);
     return text ? [show(text, start, width, base), show(" ", start + width, gap, base + lift)] : [];
   });
 }
@@ -87,7 +109,8 @@ function lineOperators(line: Line, fonts: Fonts, used: Set<number>): string[] {
  */
 export function addTextLayer(page: PDFPageLeaf, lines: Line[], toPage: Matrix, fonts: Fonts): void {
   const used = new Set<number>();
-  const operators = lines.flatMap((line) => (line.words.length > 0 ? lineOperators(line, fonts, used) : []));
+  const placed = lines.filter((line) => line.words.length > 0).map(placeLine);
+  const operators = placed.flatMap((line) => lineOperators(line, placed, fonts, used));
   if (operators.length === 0) return;
   const content = [`q ${numbers(toPage)} cm BT 3 Tr 0 Tc 0 Tw 0 Ts`, ...operators, "ET Q"].join("\n");
   // This also wraps the page's own content in q and Q, so that its last transform does not move the text.

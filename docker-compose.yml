@@ -47,12 +47,9 @@ services:
 
   # Makes the bucket "archive" and copies SCANS into it.
   upload:
-    image: chrislusf/seaweedfs:4.18
-    entrypoint: [sh, -ec]
-    command:
-      - |
-        echo s3.bucket.create -name archive | weed shell -master=s3:9333
-        weed filer.copy /scans http://s3:8888/buckets/archive/
+    image: rclone/rclone:1.73.3
+    command: copy /scans :s3:archive/scans --s3-provider SeaweedFS --s3-env-auth --s3-endpoint http://s3:8333
+    environment: *credentials
     volumes: ["${SCANS:-./samples}:/scans:ro"]
     depends_on:
       s3: { condition: service_healthy }

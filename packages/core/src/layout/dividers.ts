@@ -22,8 +22,14 @@ export function findDividers({ rules, marks, xHeight }: PageRegions, skew: numbe
   let open: typeof dividers = [];
   for (const { left, right, top, bottom, isMark } of pieces.sort((a, b) => a.left - b.left)) {
     const level = (top + bottom - skew * (left + right)) / 2;
-    open = open.filter((divider) => left - divider.right < WIDEST_BREAK * xHeight);
-    const before = open.find((divider) => Math.abs(divider.lastLevel - level) < STRAY * xHeight);
+    open = open.filter(
+      (divider) => left - divider.right < Math.max(WIDEST_BREAK * xHeight, (divider.right - divider.left) / 2),
+    );
+    // Two long pieces in line are one rule even across a longer break.
+    const reach = Math.max(WIDEST_BREAK * xHeight, isMark ? 0 : 1.5 * (right - left));
+    const before = open.find(
+      (divider) => Math.abs(divider.lastLevel - level) < STRAY * xHeight && left - divider.right < reach,
+    );
     if (before && right > before.right) {
       before.level += ((level - before.level) * (right - before.right)) / (right - before.left);
       before.lastLevel = level;

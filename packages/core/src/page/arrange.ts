@@ -36,6 +36,7 @@ export function arrange(lines: ReadLine[], page: PageGroups): ReadLine[][][] {
     .map(({ left, top, right, bottom }) => ({ top, bottom, xs: [(left + right) / 2] }));
   const frame = {
     skew,
+    lean,
     xHeight,
     gutters: [...gutters, ...ruled],
     dividers: findDividers(page, skew),

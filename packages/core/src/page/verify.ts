@@ -27,7 +27,7 @@ const FAINT = 0.45;
 const characterCount = ({ reading }: ReadLine): number => reading.text.replace(/[^\p{L}\d]/gu, "").length;
 
 /** Screens and ornaments read as one letter over and over. Roman numerals repeat too, but not for long. */
-function isPattern(text: string): boolean {
+export function isPattern(text: string): boolean {
   const letters = text.replace(/[^\p{L}\d]/gu, "");
   const rest = letters.replace(/([^\dIXCMixc])\1{2,}/gu, "");
   return rest.length < 0.5 * letters.length;

@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { filesIn, folderWith, openSite } from "../support/fixtures.ts";
+import { filesIn, folderWith } from "../support/fixtures.ts";
 import { galley, until } from "../support/galley.ts";
+import { openSite } from "../support/open-site.ts";
 import { logOf, type Site } from "../support/site.ts";
 import { booklet, slip, slips, withDamagedPage } from "../support/slips.ts";
 

@@ -2,8 +2,9 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { card, faxSheet, jpeg2000, pdfOf, pdfSheet, tiffOf } from "../formats/files.ts";
-import { filesIn, folderWith, openSite } from "../support/fixtures.ts";
+import { filesIn, folderWith } from "../support/fixtures.ts";
 import { galley } from "../support/galley.ts";
+import { openSite } from "../support/open-site.ts";
 
 test("the queue, and an export from the bucket, write the same files as a local run", async () => {
   const page = card();

@@ -3,7 +3,7 @@ import { BATCH_VERSION, newRunId } from "@galley/jobs/batch/submission";
 import { count, emptyTally } from "@galley/jobs/sources/entry";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { openSite } from "../support/fixtures.ts";
+import { openSite } from "../support/open-site.ts";
 
 const SIZE = 4;
 const outcomes = fc.constantFrom(

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { WorkQueue } from "@galley/jobs/batch/queue";
 import { Worker } from "bullmq";
 import { expect, onTestFinished, test } from "vitest";
-import { folderWith, openSite } from "../support/fixtures.ts";
+import { folderWith } from "../support/fixtures.ts";
 import { until } from "../support/galley.ts";
+import { openSite } from "../support/open-site.ts";
 import { logOf } from "../support/site.ts";
 import { booklet, slips } from "../support/slips.ts";
 

@@ -1,9 +1,7 @@
 import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { inject, onTestFinished } from "vitest";
-import type { RedisSettings } from "./redis.ts";
-import { Site } from "./site.ts";
+import { onTestFinished } from "vitest";
 
 /** A folder that goes when the test ends. */
 export async function folderWith(files: Record<string, Uint8Array | string> = {}): Promise<string> {
@@ -20,10 +18,4 @@ export async function filesIn(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch(() => []);
   const files = entries.filter((entry) => entry.isFile());
   return files.map(({ parentPath, name }) => relative(folder, join(parentPath, name))).sort();
-}
-
-export async function openSite(settings?: RedisSettings): Promise<Site> {
-  const site = await Site.open(inject("services"), settings);
-  onTestFinished(() => site.close());
-  return site;
 }

@@ -5,7 +5,7 @@ import type { Env } from "./galley.ts";
 
 const SAMPLE = fileURLToPath(new URL("../../samples/book.png", import.meta.url));
 export const KINDS = 6;
-const [WIDTH, HEIGHT] = [1400, 190];
+const [WIDTH, HEIGHT] = [700, 130];
 
 function pixels(kind: number): Promise<Buffer> {
   const area = { left: 0, top: 220 + 130 * (kind % KINDS), width: WIDTH, height: HEIGHT };

@@ -19,8 +19,11 @@ export function warn(message: string): void {
 export async function startProgress(): Promise<Progress> {
   if (!process.stderr.isTTY) return { update() {}, say: warn, stop() {} };
   const { default: cliProgress } = await import("cli-progress");
-  const format = "{bar} {value}/{total} sources, {note}, {eta_formatted} left";
-  const options = { format, barsize: 24, clearOnComplete: true, etaBuffer: 200, linewrap: true };
+  const { default: prettyMs } = await import("pretty-ms");
+  const format = "{bar} {value}/{total} sources, {note}{eta_formatted}";
+  // The library's estimate is a word until it has two samples.
+  const formatTime = (seconds: number): string => (seconds > 0 ? `, ${prettyMs(seconds * 1000)} left` : "");
+  const options = { format, formatTime, barsize: 24, clearOnComplete: true, etaBuffer: 200, linewrap: true };
   const bars = new cliProgress.MultiBar(options, cliProgress.Presets.shades_classic);
   let bar: ReturnType<typeof bars.create> | undefined;
   return {

@@ -1,5 +1,5 @@
 /**
- * Reads a folder of files in many encodings, and checks each against its row of formats.tsv (file, pages, phrase).
+ * Reads a folder of files in many encodings, and checks each against its row of formats.tsv (file, pages, phrase, special).
  * Then asks Poppler's pdftotext for the words of each searchable PDF: `npx tsx bench/formats/encodings.ts FOLDER`.
  */
 import { execFileSync } from "node:child_process";
@@ -29,7 +29,9 @@ const [header, ...rows] = readFileSync(join(folder, "formats.tsv"), "utf8")
   .filter(Boolean)
   .map((row) => row.split("\t"));
 const table = rows.map((row) => {
-  const [file, count, phrase] = ["file", "pages", "phrase"].map((column) => row[header.indexOf(column)] ?? "");
+  const [file, count, phrase, special] = ["file", "pages", "phrase", "special"].map(
+    (column) => row[header.indexOf(column)] ?? "",
+  );
   const pages = results.get(file)?.pages ?? [];
   const texts = pages.map((page) => wordsOf(pageText(page)).join(" "));
   // Without -layout, pdftotext joins hyphenated words.
@@ -37,9 +39,13 @@ const table = rows.map((row) => {
   return {
     file,
     pages: pages.length === Number(count),
-    phrase: texts.every((text) => (phrase ? text.includes(phrase) : text === "")),
+    // Words in a photograph are work for scene mode.
+    phrase: special.includes("photograph")
+      ? undefined
+      : texts.every((text) => (phrase ? text.includes(phrase) : text === "")),
     pdftotext: Number(recall(texts.flatMap(wordsOf), wordsOf(extracted)).toFixed(4)),
   };
 });
 console.table(table);
-if (table.some(({ pages, phrase, pdftotext }) => !pages || !phrase || pdftotext < LEAST_RECALL)) process.exitCode = 1;
+if (table.some(({ pages, phrase, pdftotext }) => !pages || phrase === false || pdftotext < LEAST_RECALL))
+  process.exitCode = 1;

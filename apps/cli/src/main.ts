@@ -1,10 +1,12 @@
 import { isSourceFault, messageOf, ServiceError, UsageError } from "@galley/jobs/errors";
 import { Command, CommanderError } from "commander";
 import { registerControls } from "./commands/control.ts";
+import { registerEval } from "./commands/eval.ts";
 import { registerExport } from "./commands/export.ts";
 import { registerOcr } from "./commands/ocr.ts";
 import { registerStatus } from "./commands/status.ts";
 import { registerSubmit } from "./commands/submit.ts";
+import { registerTrain } from "./commands/train.ts";
 import { registerWorker } from "./commands/worker.ts";
 import { version } from "./installation.ts";
 import { EXIT, warn } from "./terminal.ts";
@@ -16,6 +18,8 @@ registerWorker(program);
 registerStatus(program);
 registerControls(program);
 registerExport(program);
+registerTrain(program);
+registerEval(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

@@ -64,16 +64,18 @@ export function baumWelch(
   const states = model.start.length;
   const starts = model.start.map(() => 0);
   const taken = model.moves.map(() => 0);
-  const emitted = model.symbols.map((row) => row.map(() => 0));
+  const emitted = model.symbols.map((row) => new Float64Array(row.length));
   let logLikelihood = 0;
   for (const sequence of sequences) {
     const expected = expectation(model, sequence.length, emissionsOf(model, sequence));
     logLikelihood += expected.logLikelihood;
-    for (const [move, count] of expected.moves.entries()) taken[move] += count;
-    expected.occupancy.forEach((chance, at) => {
-      emitted[at % states][sequence[Math.floor(at / states)]] += chance;
-      if (at < states) starts[at] += chance;
-    });
+    for (let move = 0; move < taken.length; move++) taken[move] += expected.moves[move];
+    for (let state = 0; state < states; state++) {
+      const row = emitted[state];
+      for (let step = 0; step < sequence.length; step++)
+        row[sequence[step]] += expected.occupancy[step * states + state];
+      starts[state] += expected.occupancy[state] ?? 0;
+    }
   }
   const moves = model.moves.map((move) => ({ ...move }));
   for (let state = 0; state < states; state++) {
@@ -85,7 +87,7 @@ export function baumWelch(
     );
     for (const [i, move] of row.entries()) moves[move].probability = probabilities[i];
   }
-  const symbols = model.symbols.map((row, state) => reestimate(row, emitted[state], smoothing));
+  const symbols = model.symbols.map((row, state) => reestimate(row, [...emitted[state]], smoothing));
   return {
     model: { start: reestimate(model.start, starts, smoothing), end: model.end, moves, symbols },
     logLikelihood,

@@ -17,7 +17,9 @@ export const NO_MOVE = -1;
 
 const entries = new WeakMap<Topology["moves"], ReturnType<typeof groupBy>>();
 
-/** Lays a model out over `length` observations. State s at step t is node 1 + t * states + s. */
+const reused = new Trellis();
+
+/** Lays a model out over `length` observations, until the next call. State s at step t is node 1 + t * states + s. */
 export function unroll({ start, end, moves }: Topology, length: number, emissions: Emissions): Trellis {
   const states = start.length;
   const into =
@@ -27,7 +29,7 @@ export function unroll({ start, end, moves }: Topology, length: number, emission
       states,
     );
   entries.set(moves, into);
-  const trellis = new Trellis();
+  const trellis = reused.clear();
   // Arcs are laid only from states that some path reaches.
   let [reached, reachedBefore] = [new Uint8Array(states), new Uint8Array(states)];
   for (let step = 0; step < length; step++) {

@@ -41,8 +41,10 @@ export function trainSlices(
   const { features } = settings;
   const observe = observer(features);
   const [examples, heldOut] = [new Map<string, number[][]>(), new Map<string, number[][]>()];
+  // Junk is plentiful, and needs no more examples than the commonest letter.
+  const most = Math.max(...[...samples.values()].slice(1).map((own) => own.length));
   for (const [label, own] of samples) {
-    const { kept, aside } = setAside(own, HELD_OUT, random);
+    const { kept, aside } = setAside(own.slice(0, most), HELD_OUT, random);
     examples.set(
       label,
       kept.map(({ ink, piece }) => observe(ink, piece)),

@@ -1,0 +1,29 @@
+import type { Table } from "@galley/core/evaluate/experiments/material";
+import { type ExperimentOptions, runExperiments } from "@galley/core/evaluate/experiments/run";
+import { percentageChart } from "@galley/formats/write/chart";
+import { inFolder, parseLocation } from "@galley/jobs/store/location";
+import { openStore } from "@galley/jobs/store/open";
+import { warn } from "../terminal.ts";
+import { plainTable } from "./eval-tables.ts";
+
+function markdown({ name, title, columns, rows, plot }: Table): string {
+  const table = [columns, columns.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |\n`).join("");
+  return `## ${title}\n\n${table}${plot ? `\n![${title}](${name}.svg)\n` : ""}`;
+}
+
+export async function experiments(flags: ExperimentOptions & { experiments: string; json?: boolean }): Promise<void> {
+  const store = openStore();
+  const out = parseLocation(flags.experiments);
+  const tables: Table[] = [];
+  await store.check(out);
+  for (const table of runExperiments(flags)) {
+    const { name, title, columns, rows, plot } = table;
+    tables.push(table);
+    if (plot) await store.write(inFolder(out, `${name}.svg`), percentageChart(title, columns, rows), "image/svg+xml");
+    await store.write(inFolder(out, "experiments.md"), tables.map(markdown).join("\n"), "text/markdown");
+    if (!flags.json) console.log(`${title}\n${plainTable(columns, rows)}\n`);
+  }
+  await store.write(inFolder(out, "experiments.json"), JSON.stringify(tables), "application/json");
+  if (flags.json) console.log(JSON.stringify(tables));
+  warn(`The tables and plots are in ${out}`);
+}

@@ -1,0 +1,13 @@
+import { printable } from "@galley/formats/write/writer";
+import Table from "cli-table3";
+
+export function rate(share: number): string {
+  return `${(100 * share).toFixed(2)}%`;
+}
+
+export function plainTable(head: string[], rows: (string | number)[][]): string {
+  const colAligns = head.map((_, i) => (i === 0 ? "left" : "right"));
+  const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
+  table.push(...rows.map((row) => row.map((cell) => printable(String(cell)))));
+  return table.toString();
+}

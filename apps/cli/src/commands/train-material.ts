@@ -1,0 +1,148 @@
+/** A user's images with their transcriptions, for `train` and `eval`. */
+import { cutOutLine, locateLine } from "@galley/core/adapt/locate";
+import type { KnownLine } from "@galley/core/evaluate/lines";
+import { openDocument, type Scan } from "@galley/formats/decode/document";
+import { fitToImage, parseLayout } from "@galley/formats/truth/layout";
+import { pairTranscriptions, type Transcribed } from "@galley/formats/truth/pairs";
+import { decodeText } from "@galley/formats/truth/text";
+import { isSourceFault, SourceFailure, UsageError } from "@galley/jobs/errors";
+import { inFolder, parseLocation, pathBelow } from "@galley/jobs/store/location";
+import type { Store } from "@galley/jobs/store/store";
+import { counted, warn } from "../terminal.ts";
+
+/** Locations, with the image's path below its folder as `name`. */
+export type Item = Transcribed & { name: string };
+
+/** A fault that already names its file. */
+class FileFault extends SourceFailure {}
+
+/** Pixels. Anything taller, or much taller than wide, is no image of a line. */
+const TALLEST_LINE = 1000;
+
+export class Material {
+  /** What could not be used, and why. Each has been reported. */
+  readonly problems: string[] = [];
+
+  constructor(readonly store: Store) {}
+
+  report(problem: string): void {
+    this.problems.push(problem);
+    warn(`left out: ${problem}`);
+  }
+
+  async list(inputs: string[]): Promise<Item[]> {
+    const items: Item[] = [];
+    for (const folder of new Set(inputs.map(parseLocation))) {
+      const paths: string[] = [];
+      for await (const { uri, unreadable } of this.store.list(folder)) {
+        if (unreadable) this.report(unreadable);
+        else paths.push(pathBelow(folder, uri) as string);
+      }
+      const { pairs, untranscribed } = pairTranscriptions(paths);
+      if (pairs.length === 0) {
+        throw new UsageError(
+          `${folder} is not a folder of images with transcriptions, such as a.png with a.gt.txt or a.xml`,
+        );
+      }
+      if (untranscribed.length > 0)
+        warn(`${counted(untranscribed.length, "image")} without a transcription, such as ${untranscribed[0]}`);
+      const at = (path?: string): string | undefined => path && inFolder(folder, path);
+      for (const { image, text, layout, boxes } of pairs) {
+        items.push({
+          name: image,
+          image: inFolder(folder, image),
+          text: at(text),
+          layout: at(layout),
+          boxes: at(boxes),
+        });
+      }
+    }
+    return items;
+  }
+
+  /** Runs `use` on a file's bytes, and blames that file for a fault that names no other. */
+  async open<T>(uri: string, use: (bytes: Buffer) => T | Promise<T>): Promise<T> {
+    const bytes = await this.store.read(uri);
+    try {
+      if (!bytes) throw new SourceFailure("missing", "there is no such file");
+      return await use(bytes);
+    } catch (error) {
+      throw isSourceFault(error) && !(error instanceof FileFault)
+        ? new FileFault(error.code, `${uri}: ${error.message}`)
+        : error;
+    }
+  }
+
+  parse<T>(uri: string, use: (text: string) => T | Promise<T>): Promise<T> {
+    return this.open(uri, (bytes) => use(decodeText(bytes)));
+  }
+
+  /** One item's fault costs that item only. */
+  async each<T>(items: Item[], use: (item: Item) => Promise<T[]>): Promise<T[]> {
+    const all: T[][] = [];
+    for (const item of items) {
+      await use(item).then(
+        (some) => all.push(some),
+        (error) => {
+          if (!isSourceFault(error)) throw error;
+          this.report(error.message);
+        },
+      );
+    }
+    return all.flat();
+  }
+
+  /** Gives the pages of an image to `use`, one at a time. */
+  pages<T>(image: string, use: (scan: Scan, index: number, count: number) => T | Promise<T>): Promise<T[]> {
+    return this.open(image, async (bytes) => {
+      const document = await openDocument(bytes);
+      const results: T[] = [];
+      try {
+        for (let i = 0; i < document.pageCount; i++)
+          results.push(await use(await document.page(i + 1), i, document.pageCount));
+      } finally {
+        document.close();
+      }
+      return results;
+    });
+  }
+
+  /** The lines of a page with ALTO or PAGE, or the one line of an image with a text file. */
+  async lines({ image, text, layout }: Item): Promise<KnownLine[]> {
+    if (layout) return this.outlinedLines(image, layout);
+    if (!text) return [];
+    const line = (await this.parse(text, (content) => content)).trim();
+    if (line === "") throw new FileFault("empty", `${text}: it is empty`);
+    if (/[\r\n]/.test(line))
+      throw new FileFault("page", `${text}: it has several lines, and a page needs ALTO or PAGE to say where they are`);
+    return this.pages(image, (scan, _, count) => {
+      if (count > 1 || scan.height > Math.min(TALLEST_LINE, 4 * scan.width))
+        throw new SourceFailure("page", "it is not an image of one line");
+      return { name: image, text: line, ...locateLine(scan.image, line) };
+    });
+  }
+
+  private async outlinedLines(image: string, layout: string): Promise<KnownLine[]> {
+    const pages = await this.parse(layout, parseLayout);
+    const found = await this.pages(image, (scan, index, count) => {
+      if (count !== pages.length)
+        throw new SourceFailure("pages", `it has ${counted(count, "page")}, and ${layout} has ${pages.length}`);
+      const { width, height } = scan.image;
+      return fitToImage(pages[index], scan.image, scan).flatMap(({ id, text, box, baseline }, i) => {
+        const name = `${layout}, ${id || `line ${i + 1}`}`;
+        const inside = box && {
+          left: Math.max(0, box.left),
+          top: Math.max(0, box.top),
+          right: Math.min(width, box.right),
+          bottom: Math.min(height, box.bottom),
+        };
+        if (inside && inside.right > inside.left && inside.bottom > inside.top) {
+          return [{ name, text, ...locateLine(cutOutLine(scan.image, inside, baseline), text) }];
+        }
+        this.report(`${name}: it has no outline of a line on the page`);
+        return [];
+      });
+    });
+    return found.flat();
+  }
+}

@@ -1,0 +1,40 @@
+/** The options that change what is read, shared by `ocr`, `submit` and `eval`. */
+import { DECODERS, RECOGNISERS, type RecogniserSettings, WORD_CLASSIFIERS } from "@galley/core/recognisers";
+import { UsageError } from "@galley/jobs/errors";
+
+import { type Command, Option } from "commander";
+
+const MODES = ["page", "scene"] as const;
+
+export interface ReadingFlags extends RecogniserSettings {
+  lang?: string;
+  mode?: (typeof MODES)[number];
+}
+
+export type ReadingSettings = Omit<ReadingFlags, "lang"> & { language?: string };
+
+export function withReadingOptions(command: Command): Command {
+  const choice = (flags: string, what: string, names: readonly string[]): Option =>
+    new Option(flags, `${what} (default: ${names[0]})`).choices(names);
+  return command
+    .option("--lang <code>", "the language of every page (default: found for each page)", (code) => code.toLowerCase())
+    .addOption(choice("--mode <mode>", "scanned pages, or photographs", MODES))
+    .addOption(choice("--recogniser <name>", "what reads the lines", RECOGNISERS))
+    .addOption(choice("--decoder <name>", "how its scores become text", DECODERS))
+    .addOption(choice("--word-classifier <name>", "how slices corrects words", WORD_CLASSIFIERS));
+}
+
+/** A default is left out, so that naming it gives the same fingerprint as not naming it. */
+export function settingsOf({ lang, mode, recogniser, decoder, wordClassifier }: ReadingFlags): ReadingSettings {
+  if (wordClassifier && recogniser !== "slices")
+    throw new UsageError("--word-classifier goes with --recogniser slices");
+  const unlessFirst = <T>(chosen: T | undefined, names: readonly T[]): T | undefined =>
+    chosen === names[0] ? undefined : chosen;
+  return {
+    language: lang,
+    mode: unlessFirst(mode, MODES),
+    recogniser: unlessFirst(recogniser, RECOGNISERS),
+    decoder: unlessFirst(decoder, DECODERS),
+    wordClassifier: unlessFirst(wordClassifier, WORD_CLASSIFIERS),
+  };
+}

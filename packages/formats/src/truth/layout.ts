@@ -1,0 +1,167 @@
+/** Transcriptions in ALTO or PAGE, of any version. */
+import type { Rect } from "@galley/core/regions/boxes";
+import type { Point } from "@galley/core/result";
+import { parseXml, XmlElement, XmlText } from "@rgrove/parse-xml";
+import { damaged, SourceError } from "../errors.ts";
+
+export interface TrueLine {
+  id: string;
+  text: string;
+  box?: Rect;
+  baseline: Point[];
+  words: Rect[];
+}
+
+export interface TruePage {
+  /** In the unit of the coordinates; NaN when the file does not say. */
+  width: number;
+  height: number;
+  inPixels: boolean;
+  /** In reading order. */
+  lines: TrueLine[];
+}
+
+interface Node {
+  name: string;
+  attributes: Record<string, string | undefined>;
+  children: Node[];
+  text: string;
+}
+
+function toNode({ name, attributes, children }: XmlElement): Node {
+  const elements = children.filter((child) => child instanceof XmlElement);
+  const text = children.map((child) => (child instanceof XmlText ? child.text : "")).join("");
+  return { name: name.replace(/^.*:/, ""), attributes, children: elements.map(toNode), text };
+}
+
+function parse(xml: string): Node {
+  try {
+    return toNode(parseXml(xml).root as XmlElement);
+  } catch (error) {
+    throw damaged((error as Error).message.split("\n")[0]);
+  }
+}
+
+const childrenOf = (node: Node, name: string): Node[] => node.children.filter((child) => child.name === name);
+
+function within(node: Node, name: string): Node[] {
+  return node.children.flatMap((child) => [...(child.name === name ? [child] : []), ...within(child, name)]);
+}
+
+function pointsOf(text = ""): Point[] {
+  const numbers = (text.match(/-?[\d.]+/g) ?? []).map(Number);
+  return Array.from({ length: numbers.length >> 1 }, (_, i) => [numbers[2 * i], numbers[2 * i + 1]]);
+}
+
+function boxAround(points: Point[]): Rect | undefined {
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  const box = { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+  return box.right > box.left && box.bottom > box.top ? box : undefined;
+}
+
+function altoBox({ attributes: { HPOS, VPOS, WIDTH, HEIGHT } }: Node): Rect | undefined {
+  const [x, y] = [Number(HPOS), Number(VPOS)];
+  return boxAround([
+    [x, y],
+    [x + Number(WIDTH), y + Number(HEIGHT)],
+  ]);
+}
+
+function altoLine(line: Node): TrueLine {
+  const strings = childrenOf(line, "String");
+  const contents = strings.map(({ attributes }) => attributes.CONTENT ?? "");
+  const text = contents.join(" ").trim();
+  const [polygon] = childrenOf(line, "Shape").flatMap((shape) => childrenOf(shape, "Polygon"));
+  return {
+    id: line.attributes.ID ?? "",
+    text: childrenOf(line, "HYP").length > 0 ? text.replace(/[-¬\u00ad]?$/, "-") : text,
+    box: boxAround(pointsOf(polygon?.attributes.POINTS)) ?? altoBox(line),
+    baseline: pointsOf(line.attributes.BASELINE),
+    // Some tools write a whole line as one String.
+    words: contents.some((content) => /\S\s+\S/.test(content))
+      ? []
+      : strings.flatMap((string) => altoBox(string) ?? []),
+  };
+}
+
+const byIndex = (a: Node, b: Node): number => Number(a.attributes.index ?? 0) - Number(b.attributes.index ?? 0);
+
+/** Of several readings, the one with the lowest index is the main one. */
+function pageText(node: Node): string {
+  const [main] = childrenOf(node, "TextEquiv").sort(byIndex);
+  return main ? (childrenOf(main, "Unicode")[0]?.text.trim() ?? "") : "";
+}
+
+/** Before 2013, PAGE gave each point an element. */
+function pagePoints(node: Node, name: string): Point[] {
+  return childrenOf(node, name).flatMap((shape) => [
+    ...pointsOf(shape.attributes.points),
+    ...childrenOf(shape, "Point").flatMap(({ attributes: { x, y } }) => pointsOf(`${x} ${y}`)),
+  ]);
+}
+
+function pageLine(line: Node): TrueLine {
+  const words = childrenOf(line, "Word");
+  return {
+    id: line.attributes.id ?? "",
+    text: pageText(line) || words.map(pageText).join(" ").trim(),
+    box: boxAround(pagePoints(line, "Coords")),
+    baseline: pagePoints(line, "Baseline"),
+    words: words.flatMap((word) => boxAround(pagePoints(word, "Coords")) ?? []),
+  };
+}
+
+function references(group: Node): string[] {
+  return group.children.toSorted(byIndex).flatMap((item) => [item.attributes.regionRef ?? "", ...references(item)]);
+}
+
+function pageLines(page: Node): TrueLine[] {
+  const order = childrenOf(page, "ReadingOrder").flatMap(references);
+  const rank = ({ attributes: { id = "?" } }: Node): number => (order.includes(id) ? order.indexOf(id) : order.length);
+  return within(page, "TextRegion")
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((region) => {
+      const lines = childrenOf(region, "TextLine").map(pageLine);
+      if (lines.some((line) => line.text) || within(region, "TextRegion").length > 0) return lines;
+      // Some transcriptions stop at regions. They can be scored against, though not trained on.
+      return [{ id: region.attributes.id ?? "", text: pageText(region), baseline: [], words: [] }];
+    });
+}
+
+/** @throws SourceError */
+export function parseLayout(xml: string): TruePage[] {
+  const root = parse(xml.trim());
+  if (!["alto", "PcGts"].includes(root.name)) throw new SourceError("unsupported", "it is neither ALTO nor PAGE");
+  const unit = within(root, "MeasurementUnit")[0]?.text.trim() ?? "pixel";
+  return within(root, "Page").map((page) => {
+    const { WIDTH, HEIGHT, imageWidth, imageHeight } = page.attributes;
+    const lines = root.name === "alto" ? within(page, "TextLine").map(altoLine) : pageLines(page);
+    const size = { width: Number(WIDTH ?? imageWidth), height: Number(HEIGHT ?? imageHeight) };
+    return { ...size, inPixels: unit === "pixel", lines: lines.filter((line) => line.text !== "") };
+  });
+}
+
+/** Carries a page's coordinates into an image of the given size. `supplied` is the size of the image's file. @throws SourceError */
+export function fitToImage(page: TruePage, size: { width: number; height: number }, supplied = size): TrueLine[] {
+  const stated = page.width > 0 && page.height > 0;
+  if (!stated && !page.inPixels) throw damaged("its coordinates are not in pixels, and it gives no page size");
+  const { width, height } = stated ? page : supplied;
+  const misfit = (image: typeof size): number => Math.abs((width * image.height) / (height * image.width) - 1);
+  if (Math.min(misfit(size), misfit(supplied)) > 0.02) {
+    const sizes = `${width} x ${height}, and the image is ${supplied.width} x ${supplied.height}`;
+    throw new SourceError("unsupported", `it describes a page of ${sizes}`);
+  }
+  const [across, down] = [size.width / width, size.height / height];
+  const rect = ({ left, top, right, bottom }: Rect): Rect => ({
+    left: left * across,
+    top: top * down,
+    right: right * across,
+    bottom: bottom * down,
+  });
+  return page.lines.map((line) => ({
+    ...line,
+    box: line.box && rect(line.box),
+    baseline: line.baseline.map(([x, y]) => [x * across, y * down]),
+    words: line.words.map(rect),
+  }));
+}

@@ -19,6 +19,9 @@ export interface Oriented extends Survey {
 }
 
 const TRIAL_LINES = 6;
+/** In x-heights. */
+const LONGEST_TRIAL = 110;
+const MANY_LETTERS = 6000;
 /** Shares of the trial's characters: enough to settle the matter at once, and too few to go on with. */
 const PLAINLY_UPRIGHT = 0.6;
 const ILLEGIBLE = 0.35;
@@ -32,15 +35,17 @@ async function trial(
 ): Promise<Pick<Oriented, "looks" | "legible" | "tried">> {
   const result = { looks: new Map<number, Look>(), legible: 0, tried: 0 };
   for (let i = 0; i < Math.min(candidates.length, TRIAL_LINES); i++) {
-    const look = await reader.look(reader.pathOf(candidates[i]), upsideDown);
+    const path = reader.pathOf(candidates[i]);
+    const share = Math.min(1, (LONGEST_TRIAL * path.xHeight) / (path.right - path.left));
+    const look = await reader.look({ ...path, right: path.left + share * (path.right - path.left) }, upsideDown);
     const { words } = reader.read(look);
-    result.looks.set(i, look);
+    if (share === 1) result.looks.set(i, look);
     result.legible += words.reduce(
       (total, { text, confidence }) => total + (text.length > 1 ? text.length * confidence : 0),
       0,
     );
     result.tried += Math.max(
-      0.5 * candidates[i].members.length,
+      0.5 * share * candidates[i].members.length,
       words.reduce((total, { text }) => total + text.length, 0),
     );
   }
@@ -92,7 +97,9 @@ export async function orient(
 
   const sideBySide = shareSideBySide(first.letters, first.xHeight);
   const likelier = await eitherWayUp(sideBySide < 0.4 ? 90 : 0);
-  if (sideBySide > 0.75 || (isLegible(likelier) && likelier.legible > 30)) return likelier;
+  // Thousands of letters that cannot agree on a direction are no text.
+  if (sideBySide > 0.75 || first.letters.count > MANY_LETTERS || (isLegible(likelier) && likelier.legible > 30))
+    return likelier;
   const other = await eitherWayUp(sideBySide < 0.4 ? 0 : 90);
   const [level, sideways] = sideBySide < 0.4 ? [other, likelier] : [likelier, other];
   return beats(sideways.legible, level.legible) ? sideways : level;

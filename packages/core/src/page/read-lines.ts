@@ -10,6 +10,8 @@ import { isText, type ReadLine } from "./verify.ts";
 
 /** The language is chosen from the longest lines, up to about this many characters. */
 const LANGUAGE_SAMPLE = 400;
+/** Lines in barren places that are read all the same, for looking like prose. */
+const CHANCES_FOR_PROSE = 80;
 
 /** A long group with ascenders is worth a look wherever it lies: it may be a caption at the edge of a picture. */
 function looksLikeProse({ groups: [group], xHeight }: Candidate): boolean {
@@ -18,7 +20,7 @@ function looksLikeProse({ groups: [group], xHeight }: Candidate): boolean {
 
 /** Reads the candidate lines, longest first, with the language model that suits the page. */
 export async function readLines(
-  { page, candidates, reader, looks, legible }: Oriented,
+  { page, candidates, reader, looks }: Oriented,
   models: Models,
   code: string | undefined,
 ): Promise<{ lines: ReadLine[]; language: Language | undefined }> {
@@ -26,7 +28,7 @@ export async function readLines(
   const sample: string[] = [];
   for (
     let i = 0;
-    code === undefined && i < Math.min(candidates.length, 24) && sample.join().length < LANGUAGE_SAMPLE;
+    code === undefined && i < Math.min(candidates.length, 16) && sample.join().length < LANGUAGE_SAMPLE;
     i++
   ) {
     const look = await lookAt(i);
@@ -39,8 +41,9 @@ export async function readLines(
 
   const barren = new BarrenMap(page.xHeight);
   const lines: ReadLine[] = [];
+  let chances = CHANCES_FOR_PROSE;
   for (const [i, candidate] of candidates.entries()) {
-    if (barren.isBarren(candidate) && !(legible > 10 && looksLikeProse(candidate))) continue;
+    if (barren.isBarren(candidate) && !(looksLikeProse(candidate) && chances-- > 0)) continue;
     const line = { candidate, reading: await lookAgain(reader.read(await lookAt(i)), reader) };
     // A letter or two may be a table's cell or a blot, and says nothing of its surroundings.
     const passes = isText(line, page.xHeight);

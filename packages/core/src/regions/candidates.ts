@@ -8,6 +8,7 @@ import { FeatureMeter } from "./features.ts";
 import { selectStableRegions } from "./mser.ts";
 import { liftRules, type Rules } from "./rules.ts";
 import { withoutShowThrough } from "./show-through.ts";
+import { eraseTexture, withoutScreenDots } from "./texture.ts";
 
 export interface Candidate extends Rect {
   node: number;
@@ -37,7 +38,14 @@ export function usualXHeight(regions: Candidate[]): number | undefined {
   for (const { left, top, right, bottom, area } of regions) {
     const width = right - left;
     const height = bottom - top;
-    if (height < 4 || height > 255 || width > 6 * height || height > 5 * width || area > 0.85 * width * height)
+    // Round dots fill three quarters of their boxes.
+    if (
+      height < 4 ||
+      height > 255 ||
+      width > 6 * height ||
+      height > 5 * width ||
+      area > (width < 1.3 * height && height < 1.3 * width ? 0.72 : 0.85) * width * height
+    )
       continue;
     // By length, so that many specks or a few large blots count for little.
     weights[height] += Math.min(width, 2 * height, 40);
@@ -53,6 +61,7 @@ export function usualXHeight(regions: Candidate[]): number | undefined {
 export function findCandidates(image: GreyImage, expected: number): Candidates {
   const paper = measurePaper(image, Math.round(2.5 * expected));
   const levels = darkness(image, paper);
+  eraseTexture(levels);
   const rules = liftRules(levels, expected);
   const tree = buildComponentTree(levels);
   const { chosen, owner, peak } = selectStableRegions(tree, expected);
@@ -66,7 +75,7 @@ export function findCandidates(image: GreyImage, expected: number): Candidates {
     area: nodes[node + AREA],
     peak: peak[node / FIELDS],
   }));
-  const regions = withoutShowThrough(stable, expected, image.width, image.height);
+  const regions = withoutShowThrough(withoutScreenDots(stable), expected, image.width, image.height);
   const xHeight = usualXHeight(regions);
   return {
     paper,

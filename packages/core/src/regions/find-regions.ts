@@ -29,11 +29,16 @@ export interface PageRegions {
 const WORKING_X_HEIGHT = 8.5;
 const SMALLEST_X_HEIGHT = 6;
 const MOST_WORKING_PIXELS = 80e6;
+const MOST_ENLARGED = 2e6;
 /** In x-heights. Anything lower is a mark, whatever its shape. */
 export const LOWEST_LETTER = 0.42;
 
 function workingScale({ width, height }: GreyImage, xHeight: number): number {
-  const wanted = xHeight < SMALLEST_X_HEIGHT ? 0.5 : Math.max(1, Math.floor(xHeight / WORKING_X_HEIGHT));
+  // Only faxes and thumbnails have text this small. On a large page it is specks or a halftone's dots.
+  const wanted =
+    xHeight < SMALLEST_X_HEIGHT && width * height < MOST_ENLARGED
+      ? 0.5
+      : Math.max(1, Math.floor(xHeight / WORKING_X_HEIGHT));
   const least = Math.sqrt((width * height) / MOST_WORKING_PIXELS);
   return Math.min(wanted >= least ? wanted : Math.ceil(least), width, height);
 }
@@ -52,7 +57,8 @@ export function candidatesAtWorkingScale(
   const guess = expected ?? Math.max(WORKING_X_HEIGHT, Math.min(image.width, image.height) / 120);
   const first = attempt(guess);
   const found = (first.xHeight ?? guess / first.scale) * first.scale;
-  return found < 0.68 * guess || found > 1.7 * guess ? attempt(found) : first;
+  const isWrong = (found < 0.68 * guess || found > 1.7 * guess) && workingScale(image, found) !== first.scale;
+  return isWrong ? attempt(found) : first;
 }
 
 export function findRegions(image: GreyImage, expected: number | undefined, filter: CharacterFilter): PageRegions {

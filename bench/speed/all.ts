@@ -1,0 +1,26 @@
+/** `npm run bench -- [CORPUS] [--only pages,interfaces,extremes,formats]`. It needs Tesseract and GNU time. */
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { compareExtremes } from "./extremes.ts";
+import { compareInterfaces } from "./interfaces.ts";
+import { comparePages, scansIn } from "./pages.ts";
+
+const { values, positionals } = parseArgs({
+  options: { only: { type: "string" }, quick: { type: "boolean" } },
+  allowPositionals: true,
+});
+const [corpus] = positionals;
+const wants = (part: string): boolean => values.only?.split(",").includes(part) ?? true;
+const books = corpus ? join(corpus, "pages", "books-en") : fileURLToPath(new URL("../../samples", import.meta.url));
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);
+if (wants("pages") && corpus) await comparePages(join(corpus, "pages"));
+if (wants("interfaces")) await compareInterfaces(scansIn(books), corpus && join(corpus, "scenes", "icdar2003"));
+if (wants("extremes")) await compareExtremes(!values.quick);
+if (wants("formats")) {
+  console.log("\n## Formats\n");
+  process.argv.length = 2;
+  await import("../formats/speed.ts");
+}

@@ -1,0 +1,97 @@
+/** Rendered pages at the edges of what archives hold, in a warm engine: does cost grow only with the job? */
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { rescale } from "@galley/core/image/band";
+import { type GreyImage, greyImage } from "@galley/core/image/grey";
+import { loadModels } from "@galley/core/models/load";
+import { Random } from "@galley/core/numeric/random";
+import { readPage } from "@galley/core/read-page";
+import { PageComposer } from "@galley/core/render/page";
+import { sharp } from "@galley/formats/decode/vips";
+import { ENGLISH, roman } from "../../test/pages/type-case.ts";
+import { freshFolder, printHeader, printRow, tesseract } from "./usage.ts";
+
+const [WIDTH, HEIGHT] = [1750, 2480];
+const COLUMN = 580;
+
+/** Small type in columns, from edge to edge. */
+function densePage(width: number, height: number): GreyImage {
+  const page = new PageComposer(width, height);
+  for (let left = 15, i = 0; left + COLUMN - 30 < width; left += COLUMN) {
+    for (let top = 10; top < height - 60; i++) {
+      top = page.paragraph(
+        ENGLISH[i % 4],
+        { left, right: left + COLUMN - 30, top, bottom: height },
+        { face: roman, xHeight: 13, leading: 2.3 },
+        2,
+      );
+    }
+  }
+  return page.finish();
+}
+
+function halftone(): GreyImage {
+  const page = new PageComposer(WIDTH, HEIGHT);
+  page.halftone({ left: 40, top: 40, right: WIDTH - 40, bottom: HEIGHT - 40 }, 7);
+  return page.finish();
+}
+
+function speckled(grey: (random: Random) => number): GreyImage {
+  const random = new Random(1);
+  const image = greyImage(WIDTH, HEIGHT);
+  return { ...image, data: image.data.map(() => grey(random)) };
+}
+
+const PAGES: Record<string, () => GreyImage> = {
+  "dense page": () => densePage(WIDTH, HEIGHT),
+  "ten times the characters": () => densePage(3 * WIDTH, Math.round((10 * HEIGHT) / 3)),
+  "ten times the pixels": () => rescale(densePage(WIDTH, HEIGHT), Math.sqrt(10)),
+  "tiny image": () => densePage(COLUMN, 80),
+  "blank with grain": () => speckled((random) => 225 + random.normal(5)),
+  noise: () => speckled((random) => 255 * random.next()),
+  halftone,
+};
+
+/** @param withPeer Tesseract needs minutes for some of these. */
+export async function compareExtremes(withPeer: boolean): Promise<void> {
+  const models = await loadModels(fileURLToPath(new URL("../../models", import.meta.url)));
+  const cpuOf = async (image: GreyImage): Promise<{ ms: number; characters: number }> => {
+    const before = process.cpuUsage();
+    const { lines } = await readPage(image, models);
+    const { user, system } = process.cpuUsage(before);
+    return { ms: (user + system) / 1000, characters: lines.reduce((total, line) => total + line.text.length, 0) };
+  };
+  printHeader(
+    "Extremes (engine alone, best of three)",
+    "Page",
+    "Megapixels",
+    "Characters",
+    "CPU ms",
+    "Against the dense page",
+    "Tesseract CPU ms",
+  );
+  const warming = densePage(WIDTH, HEIGHT);
+  for (let i = 0; i < 6; i++) await cpuOf(warming);
+  let dense: number | undefined;
+  for (const [name, make] of Object.entries(PAGES)) {
+    const image = make();
+    const runs = [await cpuOf(image), await cpuOf(image), await cpuOf(image)];
+    const ms = Math.min(...runs.map((run) => run.ms));
+    dense ??= ms;
+    const path = join(freshFolder(), "page.png");
+    if (withPeer)
+      await sharp(image.data, { raw: { ...image, channels: 1 } })
+        .toColourspace("b-w")
+        .png({ compressionLevel: 1 })
+        .toFile(path);
+    const peer = withPeer ? (1000 * (await tesseract(path)).cpu).toFixed(0) : "not run";
+    printRow(
+      name,
+      (image.data.length / 1e6).toFixed(1),
+      runs[0].characters,
+      ms.toFixed(0),
+      (ms / dense).toFixed(2),
+      peer,
+    );
+  }
+}

@@ -41,7 +41,7 @@ async function bundle(name: string, entry: string, options: BuildOptions = {}): 
  * left out, so that a change to them does not have an archive read everything again.
  */
 async function engineDigest(): Promise<string> {
-  const modules = ["core/read-page", "core/models/load", "formats/decode/document"];
+  const modules = ["core/read-page", "core/scene/read-scene", "core/models/load", "formats/decode/document"];
   const contents = modules.map((module) => `export * from "@galley/${module}";`).join("");
   const stdin = { contents, resolveDir: "." };
   const [{ text }] = await bundle("digest", "", { entryPoints: [], stdin, splitting: false, minifyWhitespace: true });

@@ -1,9 +1,9 @@
 import type { PageReading } from "@galley/core/result";
-import type { Scan } from "./decode/scan.ts";
+import type { Resolution } from "./decode/scan.ts";
 import type { FailedPage, ReadPage } from "./result.ts";
 
 /** The stored form of a page that was read. */
-export function storedPage(number: number, { dpi, verticalDpi }: Scan, reading: PageReading): ReadPage {
+export function storedPage(number: number, { dpi, verticalDpi }: Resolution, reading: PageReading): ReadPage {
   const { status, width, height, ...rest } = reading;
   return { number, status, width, height, dpi, ...(verticalDpi && { verticalDpi }), ...rest };
 }

@@ -19,13 +19,12 @@ async function open(bytes: Buffer): Promise<Document> {
  */
 export async function openDocument(bytes: Uint8Array): Promise<Document> {
   checkBytes(bytes.length);
-  const { pageCount, page, close } = await blamingSource(() => open(asBuffer(bytes)));
-  return {
-    pageCount,
-    close,
-    async page(number) {
+  const { pageCount, page, photograph, close } = await blamingSource(() => open(asBuffer(bytes)));
+  const checked =
+    <T>(decode: (number: number) => Promise<T>) =>
+    async (number: number): Promise<T> => {
       if (!(number >= 1 && number <= pageCount)) throw new RangeError(`no page ${number} among ${pageCount}`);
-      return blamingSource(() => page(number));
-    },
-  };
+      return blamingSource(() => decode(number));
+    };
+  return { pageCount, close, page: checked(page), photograph: checked(photograph) };
 }

@@ -4,7 +4,15 @@ import { jfifDensity, tidyJpeg, withLumaFirst } from "./jpeg.ts";
 import { checkZeroRuns } from "./jpeg-zeros.ts";
 import { checkPages, checkPixels, MAX_PIXELS } from "./limits.ts";
 import { pngDensity } from "./png.ts";
-import { type Density, type Document, type Resolution, resolution, squareSize } from "./scan.ts";
+import {
+  type Density,
+  type Document,
+  photographSize,
+  type Resolution,
+  resolution,
+  type Scan,
+  squareSize,
+} from "./scan.ts";
 import type { RasterKind } from "./sniff.ts";
 import { type Directory, tiffPages } from "./tiff.ts";
 import { tiffOfPage } from "./tiff-page.ts";
@@ -126,15 +134,24 @@ export function checkJpeg(bytes: Buffer): Promise<void> {
 
 export function openRaster(bytes: Buffer, kind: RasterKind): Document {
   const { pageCount, frame } = raster(bytes, kind);
+  const inspect = async (number: number): Promise<{ found: Frame; page: Omit<Scan, "image"> }> => {
+    const found = await frame(number);
+    if (kind === "jpeg") await checkJpeg(bytes);
+    return { found, page: { ...found.header.autoOrient, ...found.resolution } };
+  };
   return {
     pageCount,
     async page(number) {
-      const found = await frame(number);
-      if (kind === "jpeg") await checkJpeg(bytes);
-      const page = { ...found.header.autoOrient, ...found.resolution };
+      const { found, page } = await inspect(number);
       const grey = kind === "jpeg" ? greyJpeg(bytes) : (await opaque(found)).toColourspace("b-w");
       const square = squareSize(page);
       return { image: await toGrey(square ? grey.resize({ ...square, fit: "fill" }) : grey), ...page };
+    },
+    async photograph(number) {
+      const { found, page } = await inspect(number);
+      const size = photographSize(page);
+      const colour = (await opaque(found)).resize({ ...size, fit: "fill" }).toColourspace("srgb");
+      return { image: { ...size, data: await colour.removeAlpha().raw().toBuffer() }, ...page };
     },
     close() {},
   };

@@ -1,4 +1,5 @@
 import type { GreyImage } from "@galley/core/image/grey";
+import { LONGEST_SIDE, type SceneImage } from "@galley/core/scene/picture";
 import { checkPixels } from "./limits.ts";
 
 export interface Resolution {
@@ -16,10 +17,17 @@ export interface Scan extends Resolution {
   height: number;
 }
 
+/** A page in colour, for scene mode. */
+export interface Photograph extends Omit<Scan, "image"> {
+  image: SceneImage;
+}
+
 export interface Document {
   pageCount: number;
   /** Counts from 1. A bad page throws a SourceError and leaves the others readable. */
   page(number: number): Promise<Scan>;
+  /** The same page in colour, and no larger than scene mode can use. */
+  photograph(number: number): Promise<Photograph>;
   close(): void;
 }
 
@@ -55,4 +63,11 @@ export function squareSize({
   const size = { width: Math.round((width * fine) / dpi), height: Math.round((height * fine) / verticalDpi) };
   checkPixels(size.width, size.height);
   return size;
+}
+
+/** The size at which a page is decoded as a photograph. */
+export function photographSize(page: Omit<Scan, "image">): { width: number; height: number } {
+  const { width, height } = squareSize(page) ?? page;
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
+  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
 }

@@ -7,7 +7,7 @@ import { toGrey } from "../vips.ts";
 import { inspectImage, type PdfImage } from "./images.ts";
 import { PdfFile } from "./pdfium.ts";
 import { type Plan, POINTS_PER_INCH, planPage } from "./plan.ts";
-import { render } from "./render.ts";
+import { inColour, render } from "./render.ts";
 import { drawnImages, entry, loadStructure, pagesByObjectNumber } from "./structure.ts";
 
 /** PDFium rebuilds what it can of a cut file and reports success, so the end is checked here. */
@@ -35,7 +35,7 @@ export async function openPdf(bytes: Buffer): Promise<Document> {
     if (pageCount < 1) throw damaged("the PDF has no pages");
     checkPages(pageCount);
     let findPage: ReturnType<typeof pagesByObjectNumber> | undefined;
-    return {
+    const document: Document = {
       pageCount,
       async page(number) {
         file.trim();
@@ -51,8 +51,10 @@ export async function openPdf(bytes: Buffer): Promise<Document> {
         const image = await pixelsOf(file, number, plan, images);
         return { image, width: plan.width, height: plan.height, ...resolution([dpi, dpi]) };
       },
+      photograph: async (number) => inColour(file, number, await document.page(number)),
       close: () => file.close(),
     };
+    return document;
   } catch (error) {
     file.close();
     throw error;

@@ -19,7 +19,7 @@ import { boxOf, scaled } from "@galley/core/scene/overlap";
 import { readSurvey } from "@galley/core/scene/read-scene";
 import { type Survey, searchScene, surveyScene } from "@galley/core/scene/survey";
 import { cellsFilled } from "../training/scene/labels.ts";
-import { listPhotographs, loadPhotograph, type TrueWord } from "../training/scene/photographs.ts";
+import { listPhotographs, type TrueWord } from "../training/scene/photographs.ts";
 import { trainSceneModel } from "../training/scene/train.ts";
 
 interface Variant {
@@ -77,7 +77,7 @@ function keep(folder: string, name: string, path: string, reading: PageReading):
 const tallies = variants.map(() => ({ scores: [] as BoxScores[], whole: 0, stray: 0, energy: 0 }));
 for (const photograph of heldOut) {
   const { name, path, words } = photograph;
-  const survey = surveyScene(await loadPhotograph(photograph));
+  const survey = surveyScene(await photograph.load());
   for (const [i, { change, keeps = (): boolean => true }] of variants.entries()) {
     const part = { ...survey, channels: survey.channels.filter(({ channel }) => keeps(channel)) };
     const tried = { ...model, ...change };

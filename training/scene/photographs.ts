@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Rect } from "@galley/core/regions/boxes";
 import type { Box } from "@galley/core/result";
 import type { SceneImage } from "@galley/core/scene/picture";
-import sharp from "sharp";
+import { openDocument } from "@galley/formats/decode/document";
 
 export interface TrueWord extends Rect {
   text: string;
@@ -12,10 +12,16 @@ export interface TrueWord extends Rect {
   cells: Rect[];
 }
 
-export interface Photograph {
+export interface Example {
+  words: TrueWord[];
+  /** Photographs that may show one sign share a number. */
+  family: number;
+  load(): Promise<SceneImage>;
+}
+
+export interface Photograph extends Example {
   name: string;
   path: string;
-  words: TrueWord[];
   heldOut: boolean;
 }
 
@@ -41,7 +47,8 @@ export function listPhotographs(folder: string): Photograph[] {
         readFileSync(join(folder, name.replace(/jpg$/, "gt.json")), "utf8"),
       );
       const words = labels.words.map(({ text, box, chars }) => ({ text, ...rect(box), cells: chars.map(rect) }));
-      return { name, path: join(folder, name), words, heldOut: false };
+      const path = join(folder, name);
+      return { name, path, words, family: 0, heldOut: false, load: () => decode(path) };
     });
   const texts = photographs.map(({ words }) => new Set(words.map((word) => word.text.toLowerCase())));
   const unplaced = new Set(photographs.keys());
@@ -50,6 +57,7 @@ export function listPhotographs(folder: string): Photograph[] {
     const family = new Set([first]);
     for (const member of family) {
       unplaced.delete(member);
+      photographs[member].family = families;
       photographs[member].heldOut = families % 3 === 2;
       for (const other of unplaced) if (maySharePlate(texts[member], texts[other])) family.add(other);
     }
@@ -58,7 +66,6 @@ export function listPhotographs(folder: string): Photograph[] {
   return photographs;
 }
 
-export async function loadPhotograph({ path }: Photograph): Promise<SceneImage> {
-  const { data, info } = await sharp(path, { ignoreIcc: true }).raw().toBuffer({ resolveWithObject: true });
-  return { width: info.width, height: info.height, data };
+async function decode(path: string): Promise<SceneImage> {
+  return (await (await openDocument(readFileSync(path))).photograph(1)).image;
 }

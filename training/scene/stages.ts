@@ -24,7 +24,7 @@ export interface Labelled {
   readable: number[];
 }
 
-const RECALL = 0.975;
+const RECALL = 0.98;
 
 /** A survey's channels come in pairs that differ only in polarity. */
 export function labelChannels({ channels }: Survey, truth: TrueWord[]): Labelled[] {
@@ -51,13 +51,18 @@ function committee(examples: LabelledRegion[], size: number, hidden: number, pas
     .map((unit) => unit.with(-1, unit[unit.length - 1] / size));
 }
 
-export function trainFilter(channels: Labelled[], random: Random): CharacterFilter {
-  const examples = channels.flatMap(({ regions, words, readable }) =>
+export function filterExamples(channels: Labelled[]): LabelledRegion[] {
+  return channels.flatMap(({ regions, words, readable }) =>
     labelRegions(regions, words, readable).flatMap((isCharacter, i) =>
       isCharacter === undefined ? [] : [{ features: regions[i].features, isCharacter }],
     ),
   );
-  return trainCharacterFilter(examples, RECALL, random, { hidden: 40, steps: 900_000, rate: 0.01, start: 0.1 });
+}
+
+export function trainFilter(examples: LabelledRegion[], random: Random): CharacterFilter {
+  // Clutter is most of the examples and repeats itself, so half of it is enough.
+  const some = examples.filter((example, i) => example.isCharacter || i % 2 === 0);
+  return trainCharacterFilter(some, RECALL, random, { hidden: 36, steps: 3 * some.length, rate: 0.01, start: 0.1 });
 }
 
 export function trainMixtures(channels: Labelled[], filter: CharacterFilter, random: Random): Mixtures {
@@ -94,7 +99,8 @@ export function trainVerifiers(
   random: Random,
 ): Pick<SceneModel, "verifier" | "arbiter"> {
   const matches = photographs.map(({ claims, words }) =>
-    claims.map(({ box }) => Math.max(0, ...words.map((word) => agreement(box, word)))),
+    // Squared, so that half a word is worth less than half.
+    claims.map(({ box }) => Math.max(0, ...words.map((word) => agreement(box, word))) ** 2),
   );
   const examples = (featuresOf: (claims: Claim[]) => number[][]): LabelledRegion[] =>
     photographs.flatMap(({ claims }, p) =>

@@ -7,7 +7,7 @@ import { type Colour, colourDistance } from "./picture.ts";
 /** After the paper's features come these many of stroke, edge and colour, and then the outline's directions by zone. */
 const MEASURES = 20;
 const ZONES = 3;
-const OUTLINE = FEATURE_COUNT + MEASURES;
+export const OUTLINE = FEATURE_COUNT + MEASURES;
 const SCENE_FEATURES = OUTLINE + 4 * ZONES * ZONES;
 
 /** For each pattern of a 2 x 2 square, the direction of the outline through it: level, upright, either diagonal, none. */

@@ -22,20 +22,21 @@ const LEAST_STEP = 2.5;
 const [RELIEF, KNEE] = [36, 8];
 
 /**
- * Letters of every size are sought in brightness at up to 800 pixels, and small ones at twice that. At half of
- * it, dotted and weathered letters close up. Colour is sought at the middle size alone.
+ * Letters of every size are sought in relief at up to 800 pixels, which holds through glare and shadow. Plain
+ * brightness is searched at half that size, where dotted and weathered letters close up, and at twice it for
+ * small ones. Cameras record colour at half their resolution, so no more is used.
  */
 export function channelsOf(octaves: Octave[]): Channel[] {
+  const last = octaves.length - 1;
   const fits = octaves.findIndex(({ planes: [{ width, height }] }) => Math.max(width, height) <= LONGEST_SIDE / 2);
-  const main = fits < 0 ? octaves.length - 1 : fits;
+  const main = fits < 0 ? last : fits;
   const any = Number.POSITIVE_INFINITY;
   return [
-    { octave: octaves[main], plane: 0, lowest: 6, tallest: any },
-    { octave: octaves[main], plane: 1, lowest: 9, tallest: any },
-    { octave: octaves[main], plane: 2, lowest: 9, tallest: any },
-    { octave: octaves[main + 1], plane: 0, lowest: 10, tallest: any },
-    { octave: octaves[main], plane: 0, lowest: 8, tallest: any, surround: octaves[main + 4] ?? octaves.at(-1) },
-    { octave: octaves[main - 1], plane: 0, lowest: 7, tallest: 48 },
+    { octave: octaves[main], plane: 0, lowest: 6, tallest: any, surround: octaves[Math.min(last, main + 4)] },
+    { octave: octaves[Math.max(1, main)], plane: 1, lowest: 7, tallest: any },
+    { octave: octaves[Math.max(1, main)], plane: 2, lowest: 7, tallest: any },
+    { octave: octaves[main + 1], plane: 0, lowest: 7, tallest: any },
+    { octave: octaves[main - 1], plane: 0, lowest: 8, tallest: 48 },
   ]
     .filter(({ octave }) => octave !== undefined)
     .flatMap((channel) => [false, true].map((inverted) => ({ ...channel, inverted })));

@@ -29,7 +29,8 @@ export interface Extremal extends Rect {
 }
 
 const MOST_VARIATION = 1;
-const LEAST_DEPTH = 3;
+/** Levels. Relief enlarges the sensor's noise, so it needs more. */
+const LEAST_DEPTH = { plain: 3, relief: 5 };
 /** A node that grows by this factor has joined others of its own size, which ends its branch. */
 const JOIN = 1.6;
 /** Widths in heights, for a word of touching letters, and heights in widths, for a thin l. */
@@ -47,7 +48,7 @@ const [peakBuffer, keptBuffer] = [0, 1].map(() => scratch(Uint8Array));
  */
 export function findExtremals(
   { nodes, end }: ComponentTree,
-  { lowest, tallest }: Pick<Channel, "lowest" | "tallest">,
+  { lowest, tallest, surround }: Pick<Channel, "lowest" | "tallest" | "surround">,
 ): { extremals: Extremal[]; owner: Int32Array } {
   const count = end / FIELDS;
   const child = childBuffer(count).fill(-1, 0, count);
@@ -65,6 +66,7 @@ export function findExtremals(
     if (child[up] < 0 || nodes[child[up] + AREA] < nodes[node + AREA]) child[up] = node;
   }
 
+  const leastDepth = LEAST_DEPTH[surround ? "relief" : "plain"];
   let total = 0;
   for (let node = 0, i = 0; node < end; node += FIELDS, i++) {
     const parent = nodes[node + PARENT];
@@ -79,7 +81,7 @@ export function findExtremals(
       height <= THINNEST * width &&
       area >= LEAST_FILL * width * height &&
       variation[i] <= MOST_VARIATION &&
-      peak[i] - nodes[parent + LEVEL] >= LEAST_DEPTH &&
+      peak[i] - nodes[parent + LEVEL] >= leastDepth &&
       (variation[i] < variation[parent >> 3] || nodes[parent + AREA] > JOIN * area) &&
       (child[i] < 0 || variation[i] <= variation[child[i] >> 3] || area > JOIN * nodes[child[i] + AREA])
     ) {

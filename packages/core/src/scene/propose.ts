@@ -1,13 +1,16 @@
 import { heightAt } from "../layout/baseline.ts";
-import { mean, median } from "../numeric/statistics.ts";
+import { clamp, mean, median } from "../numeric/statistics.ts";
+import { isPattern } from "../page/verify.ts";
 import { enclose, overlap, type Rect } from "../regions/boxes.ts";
 import type { Channel } from "./channels.ts";
 import { type Glyph, heightOf } from "./glyphs.ts";
 import type { Units } from "./model.ts";
 import { scaled } from "./overlap.ts";
+import type { Octave } from "./picture.ts";
 import { fromStrip, lettersOf, type ReadRun, type RunReader } from "./read-run.ts";
 import { type Row, slopeOf } from "./rows.ts";
 import { gapOdds, type Span, spanOf, splitRow } from "./spaces.ts";
+import { isTexture } from "./texture.ts";
 
 /** A word of the recogniser's reading of a whole row, in the channel's pixels. */
 interface Heard extends Rect {
@@ -32,8 +35,12 @@ const LOOK_BEYOND = 2.2;
 /** In x-heights: ink must reach this far past the glyphs to be such a letter, and no letter is taller or deeper than this. */
 const LEAST_BEYOND = 0.3;
 const [ASCENT, DESCENT] = [1.45, 0.42];
-/** In the channel's pixels. A region ends halfway down its blurred edge, and the rest of that edge is ink too. */
-const BLUR = 0.9;
+/**
+ * In pixels of a photograph up to 800 long, and more in proportion for large text. A region ends halfway down its blurred edge, and the rest of that edge is ink too.
+ * The people who labelled ICDAR 2003 left a little more before a word than after it.
+ */
+const BLUR = { before: 1.5, after: 0.8 };
+const DOTTED = /[ijà-ž]/;
 const RISES = /[^acemnorsuvwxzgpqy]/;
 const SINKS = /[gjpqy]/;
 
@@ -45,16 +52,25 @@ function isPromising(glyphs: Glyph[]): boolean {
 /** A word's box: that of its glyphs, with the dots, accents and missed strokes that its reading calls for. */
 function inkOf(glyphs: Glyph[], left: number, right: number, read: ReadRun): Rect {
   const { baseline, xHeight, reading } = read;
-  const ink = { ...enclose(glyphs), left, right };
+  const own = enclose(glyphs);
+  const ink = { ...own, left, right };
   const letters = lettersOf(reading.text);
   const seen = fromStrip(read, enclose(reading.words.map((word) => word.box)));
   const foot = heightAt(baseline, (seen.left + seen.right) / 2);
-  const rise = Math.max(...glyphs.map((glyph) => heightAt(baseline, glyph.x) - glyph.top)) / xHeight;
-  const drop = Math.max(...glyphs.map((glyph) => glyph.bottom - heightAt(baseline, glyph.x))) / xHeight;
-  if (RISES.test(letters) && rise < 1.2) ink.top = Math.min(ink.top, Math.max(seen.top, foot - ASCENT * xHeight));
-  if (SINKS.test(letters) && drop < 0.15)
+  const isWider = left < own.left || right > own.right;
+  // Capitals that were read at the size of small letters have nothing above them.
+  const mayRise = DOTTED.test(letters) || (isWider && /\p{Ll}/u.test(letters) && RISES.test(letters));
+  if (mayRise) ink.top = Math.min(ink.top, Math.max(seen.top, foot - ASCENT * xHeight));
+  if (isWider && SINKS.test(letters))
     ink.bottom = Math.max(ink.bottom, Math.min(seen.bottom, foot + DESCENT * xHeight));
-  return { left: ink.left - BLUR, top: ink.top - BLUR, right: ink.right + BLUR, bottom: ink.bottom + BLUR };
+  return ink;
+}
+
+function withBlur(box: Rect, { planes: [{ width, height }], scale }: Octave): Rect {
+  const { left, top, right, bottom } = scaled(box, scale);
+  const unit = clamp((scale * Math.max(width, height)) / 800, 1, Math.max(1, (bottom - top) / 20));
+  const [before, after] = [unit * BLUR.before, unit * BLUR.after];
+  return { left: left - before, top: top - before, right: right + after, bottom: bottom + after };
 }
 
 function likest(words: Heard[], left: number, right: number): Proposal["heard"] {
@@ -67,11 +83,16 @@ function likest(words: Heard[], left: number, right: number): Proposal["heard"] 
 }
 
 /** The words that a row may hold: by its gaps, and by where the recogniser hears words begin and end. */
-export async function proposeWords(row: Row, channel: Channel, spacer: Units, reader: RunReader): Promise<Proposal[]> {
+export async function proposeWords(
+  row: Row,
+  { channel, glyphs: letters }: { channel: Channel; glyphs: Glyph[] },
+  spacer: Units,
+  reader: RunReader,
+): Promise<Proposal[]> {
   const { glyphs } = row;
   const { scale } = channel.octave;
   const odds = gapOdds(row, spacer);
-  const spans = splitRow(glyphs, odds).filter((span) => isPromising(span.glyphs));
+  const spans = splitRow(glyphs, odds).filter((span) => isPromising(span.glyphs) && !isTexture(span.glyphs, letters));
   if (spans.length === 0) return [];
 
   const whole = enclose(glyphs);
@@ -85,6 +106,7 @@ export async function proposeWords(row: Row, channel: Channel, spacer: Units, re
     const end = glyphs.findLastIndex(({ x }) => x < word.right) + 1;
     if (start < 0 || end <= start) continue;
     const tight = spanOf(glyphs, odds, start, end);
+    if (isTexture(tight.glyphs, letters)) continue;
     const least = LEAST_BEYOND * context.xHeight;
     const left = word.left < tight.left - least && lettersOf(word.text[0]) ? word.left : tight.left;
     const right = word.right > tight.right + least && lettersOf(word.text.slice(-1)) ? word.right : tight.right;
@@ -100,14 +122,15 @@ export async function proposeWords(row: Row, channel: Channel, spacer: Units, re
       { ...span, slope: span.glyphs.length >= 5 ? slopeOf(span.glyphs) : row.slope },
       scale,
     );
-    if (lettersOf(read.reading.text) === "") continue;
+    const { length } = lettersOf(read.reading.text);
+    if (length === 0 || (length > 3 && isPattern(read.reading.text))) continue;
     const own = enclose(span.glyphs);
     proposals.push({
       ...span,
       ...read,
       channel,
       row,
-      box: scaled(inkOf(span.glyphs, left, right, read), scale),
+      box: withBlur(inkOf(span.glyphs, left, right, read), channel.octave),
       beyond: 1 - (own.right - own.left) / (right - left),
       heard: likest(heard, left, right),
     });

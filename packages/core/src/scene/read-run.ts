@@ -34,6 +34,8 @@ const [MARGIN, HEADROOM] = [0.25, 0.55];
 const CLEAR = 0.97;
 /** A letter's usual width, in its own heights. */
 const USUAL_WIDTH = 0.76;
+/** In letter heights: a foot further than this from a line is off it. */
+const BEND = 0.13;
 
 /** The letters and digits of a text. */
 export function lettersOf(text: string): string {
@@ -56,6 +58,18 @@ function stretchOf(glyphs: Glyph[]): number {
   const widths = glyphs.map((glyph) => (glyph.right - glyph.left) / heightOf(glyph)).filter((width) => width > 0.28);
   const width = widths.length >= 2 ? median(widths) : USUAL_WIDTH;
   return width > 1.6 ? 1 : clamp((USUAL_WIDTH / width) ** 0.8, 0.7, 1.8);
+}
+
+/** The feet of capitals on an arch or a wave: letters of one height that leave the straight line, but smoothly. */
+function bentBaseline(glyphs: Glyph[], straight: Point[]): Point[] | undefined {
+  const height = median(glyphs.map(heightOf));
+  const feet = glyphs
+    .filter((glyph, i) => Math.abs(heightOf(glyph) - height) < BEND * height && glyph.x > (glyphs[i - 1]?.x ?? 0))
+    .map(({ x, bottom }): Point => [x, bottom]);
+  if (feet.length < Math.max(5, 0.85 * glyphs.length)) return undefined;
+  const isOn = (line: Point[], [x, y]: Point): boolean => Math.abs(heightAt(line, x) - y) < BEND * height;
+  const isSmooth = feet.slice(1, -1).every((foot, i) => isOn([feet[i], feet[i + 2]], foot));
+  return isSmooth && !feet.every((foot) => isOn(straight, foot)) ? feet : undefined;
 }
 
 /** A box in a run's strip, in its channel's pixels. Its top and bottom are those at its middle. */
@@ -85,7 +99,8 @@ export class RunReader {
     const { octaves, lines } = this;
     const regions = glyphRegions(glyphs);
     const members = [...glyphs.keys()];
-    const baseline = fitBaseline(regions, members, [], slope);
+    const straight = fitBaseline(regions, members, [], slope);
+    const baseline = bentBaseline(glyphs, straight) ?? straight;
     const guess = Math.max(3, fitXHeight(regions, members, baseline, 1));
     const tallest = Math.max(...glyphs.map((glyph) => heightAt(baseline, glyph.x) - glyph.top));
     const takenForCapitals = median(glyphs.map(heightOf)) > 1.25 * guess && tallest < 1.7 * guess;

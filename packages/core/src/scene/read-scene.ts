@@ -6,21 +6,24 @@ import { Stopwatch } from "../page/stopwatch.ts";
 import { traceOf } from "../page/trace.ts";
 import type { ReadOptions } from "../read-page.ts";
 import { chooseLanguage } from "../recognise/language.ts";
-import type { Reading } from "../recognise/line-reader.ts";
+import type { Look, Reading } from "../recognise/line-reader.ts";
 import { openRecogniser } from "../recognisers.ts";
 import type { Diagnostics, PageReading, PageTrace } from "../result.ts";
 import { type SceneModel, sceneModel } from "./model.ts";
+import type { Patch } from "./patch.ts";
 import type { SceneImage } from "./picture.ts";
-import type { Proposal } from "./propose.ts";
 import { RunReader } from "./read-run.ts";
 import { arrangeWords, reportSceneLine, type SceneWord, sceneWord } from "./report.ts";
-import { spell } from "./spell.ts";
+import { elect, settleTwins, spellingsOf } from "./spell.ts";
 import { proposeAll, type SearchedChannel, type Survey, searchScene, surveyScene } from "./survey.ts";
 import { chooseClaims, claimOf } from "./verify.ts";
 
 export type { SceneImage } from "./picture.ts";
 
 export type SceneReading = PageReading & { trace?: PageTrace };
+
+/** Characters. Shorter texts on signs are mostly names, which would suggest the wrong language. */
+const ENOUGH_TEXT = 60;
 
 /** Each channel has a graph of its own, and the photograph's figures are their sums. */
 function searchFigures(channels: SearchedChannel[]): Omit<Diagnostics, "uncovered" | "milliseconds"> {
@@ -63,23 +66,23 @@ export async function readSurvey(
 
   const texts = chosen.map(({ index }) => proposals[index].reading.text);
   const language =
-    models.languages.find(({ code }) => code === options.language) ?? chooseLanguage(texts, models.languages);
+    models.languages.find(({ code }) => code === options.language) ??
+    (texts.join("").length >= ENOUGH_TEXT ? chooseLanguage(texts, models.languages) : undefined);
   // Most signs say too little to tell their language by, and any model of spelling is better than none.
   const spelling = language ?? models.languages.at(0);
   reader.lines.useLanguage(spelling);
   const reread = await openRecogniser(models, options);
-  const read = ({ patch, look }: Proposal): Reading => {
+  const read = (patch: Patch, look: Look): Reading => {
     const reading = reader.lines.read(look);
     return reread?.(patch, look, reading, spelling) ?? reading;
   };
   const counted = new Set<Group>();
-  const words = chosen.flatMap(({ index, repeats }) => {
-    const word = spell(
-      repeats.map((repeat) => proposals[repeat]),
-      read,
-    );
-    return word ? [sceneWord(proposals[index], word, counted)] : [];
-  });
+  const words: SceneWord[] = [];
+  for (const { index, repeats } of chosen) {
+    const seen = repeats.map((repeat) => proposals[repeat]);
+    const word = elect(await spellingsOf(seen, reader.lines, read), spelling?.dictionary);
+    if (word) words.push(sceneWord(proposals[index], settleTwins(word, spelling?.dictionary), counted));
+  }
   watch.lap("recognise");
 
   const image = survey.octaves[0].planes[0];

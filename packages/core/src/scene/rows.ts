@@ -18,6 +18,8 @@ export interface Row {
 
 /** A channel after the energy search. */
 export interface Rows {
+  glyphs: Glyph[];
+  /** The same glyphs, as the vertices of the graph. */
   letters: Regions;
   graph: Graph;
   search: SearchResult;
@@ -113,6 +115,10 @@ class RowBuilder {
     const near = glyphs.slice(Math.max(0, at - END + 1), at + END);
     const height = Math.max(heightOf(from), median(near.map(heightOf)));
     const reach = beyond?.x ?? from.x + side * (from.right - from.left + 4 * height);
+    // On an arch, the line goes on as its last two letters do.
+    const before: Glyph | undefined = glyphs[at - side];
+    const follows = before && before.x !== from.x && Math.abs(heightOf(before) - heightOf(from)) < IN_LINE * height;
+    const bend = follows && glyphs.length >= END ? (from.bottom - before.bottom) / (from.x - before.x) : slope;
     const { grid } = this;
     const found = grid.search(Math.min(from.x, reach), from.y - height, Math.max(from.x, reach), from.y + height);
     let [best, bestWorth] = [-1, Number.NEGATIVE_INFINITY];
@@ -122,7 +128,7 @@ class RowBuilder {
       const isLetter = index < this.letterCount;
       if (this.taken[index] || gap > WIDEST_GAP[isLetter ? "letter" : "spare"]) continue;
       if (!near.every((other) => isBeside(glyph, other))) continue;
-      if (!near.some((other) => linesUp(glyph, other, slope))) continue;
+      if (!linesUp(glyph, from, bend) && !near.some((other) => linesUp(glyph, other, slope))) continue;
       const members = this.groupOf.get(index)?.members ?? [];
       if (!members.every((member) => glyphs.every((other) => isBeside(this.all[member], other)))) continue;
       const worth = glyph.score + (isLetter ? 2 : 0) - 8 * Math.max(0, gap);
@@ -145,5 +151,5 @@ export function findRows(glyphs: Glyphs, model: EnergyModel, passes?: number): R
   ];
   const rows: Row[] = [];
   for (const seed of seeds) if (!builder.taken[seed]) rows.push(builder.grow(seed));
-  return { letters, graph, search, rows };
+  return { glyphs: glyphs.letters, letters, graph, search, rows };
 }

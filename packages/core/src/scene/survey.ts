@@ -44,8 +44,8 @@ export async function proposeAll(
   reader: RunReader,
 ): Promise<Proposal[]> {
   const proposals: Proposal[] = [];
-  for (const { channel, rows } of channels) {
-    for (const row of rows) proposals.push(...(await proposeWords(row, channel, spacer, reader)));
+  for (const channel of channels) {
+    for (const row of channel.rows) proposals.push(...(await proposeWords(row, channel, spacer, reader)));
   }
   return proposals;
 }

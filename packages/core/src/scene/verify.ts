@@ -16,12 +16,12 @@ export interface Claim {
   evidence: number[];
 }
 
-/** A word is reported when its box is expected to match a true one this well. */
-const LEAST_MATCH = 0.36;
+/** The networks predict the square of a box's match with the true one. A word is reported when it passes this. */
+const LEAST_MATCH = 0.25;
 /** Words may share this much of the smaller one's area. */
 const MOST_SHARED = 0.35;
 /** Boxes that agree this well are the same word. */
-const SAME = 0.7;
+const SAME = 0.8;
 
 function chanceOf(odds: number): number {
   return 1 / (1 + Math.exp(-odds));

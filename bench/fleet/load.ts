@@ -1,21 +1,33 @@
 /** A worker's memory, and the load that a page puts on Redis and S3: `npm run bench:load -- [PAGES]`. */
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { enginesOf, processes } from "../../test/support/galley.ts";
+import { enginesOf, processes, until } from "../../test/support/galley.ts";
 import { slips } from "../../test/support/slips.ts";
-import { megabytes, onSite, redisInfo } from "./site.ts";
+import { megabytes, onSite, preload, redisInfo } from "./site.ts";
 
 const [pages = 5000] = process.argv.slice(2).map(Number);
 /** Redis runs commands on one core, and half of it is kept in reserve. */
 const REDIS_MS_A_SECOND = 500;
 const PAGES_A_SECOND_AN_ENGINE = 5;
+/** Resident memory swings with the garbage collector, so a leak shows best in what survives a collection. */
+const LIVE_HEAP = `
+  import v8 from "node:v8";
+  import vm from "node:vm";
+  process.on("SIGUSR2", () => {
+    v8.setFlagsFromString("--expose-gc");
+    vm.runInNewContext("gc")();
+    console.error(process.memoryUsage().heapUsed);
+  });`;
 
 await onSite(async (site) => {
   await site.bucket.put(await slips("in/", pages));
   await site.json(site.submission("load"));
   site.proxy.seen.length = 0;
   const before = await redisInfo(site);
-  const worker = await site.worker(["--lease-seconds", "30", "--stall-seconds", "20", "--port", "0"]);
+  const worker = await site.worker(
+    ["--lease-seconds", "30", "--stall-seconds", "20", "--port", "0"],
+    preload(LIVE_HEAP),
+  );
 
   const engines = new Set<number>();
   // Polled slowly, since polling is load too.
@@ -26,7 +38,12 @@ await onSite(async (site) => {
     const [engine] = enginesOf(worker);
     engines.add(engine.pid);
     const own = processes().find(({ pid }) => pid === worker.child.pid)?.kilobytes ?? 0;
-    console.log(`${done} pages: worker ${megabytes(own * 1024)}, engine ${megabytes(engine.kilobytes * 1024)}`);
+    worker.output.stderr = "";
+    worker.child.kill("SIGUSR2");
+    const live = megabytes(Number(await until("the live heap", () => worker.output.stderr)));
+    console.log(
+      `${done} pages: worker ${megabytes(own * 1024)} (live heap ${live}), engine ${megabytes(engine.kilobytes * 1024)}`,
+    );
     while (mark <= done) mark += pages / 10;
   }
   await site.until("load", ({ complete }) => complete);

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Site } from "../../test/support/site.ts";
-import { megabytes, onSite, redisInfo } from "./site.ts";
+import { megabytes, onSite, preload, redisInfo } from "./site.ts";
 
 const [most = 1_000_000] = process.argv.slice(2).map(Number);
 const REPORT_USAGE = 'process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
@@ -18,7 +18,7 @@ function* rows(sources: number): Iterable<string> {
 
 async function list(site: Site, manifest: string, sources: number): Promise<void> {
   await pipeline(rows(sources), createWriteStream(manifest));
-  const env = { NODE_OPTIONS: `--import data:text/javascript,${encodeURIComponent(REPORT_USAGE)}` };
+  const env = preload(REPORT_USAGE);
   const started = performance.now();
   const { stdout, stderr } = await site.run([...site.submission(`b${sources}`), "--manifest", manifest, "--json"], env);
   const seconds = (performance.now() - started) / 1000;

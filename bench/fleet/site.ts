@@ -1,3 +1,4 @@
+import type { Env } from "../../test/support/galley.ts";
 import { startS3 } from "../../test/support/s3.ts";
 import { chooseBackend } from "../../test/support/servers.ts";
 import { Site } from "../../test/support/site.ts";
@@ -18,6 +19,11 @@ export async function onSite(measure: (site: Site) => Promise<void>): Promise<vo
 export async function redisInfo({ redis }: Site): Promise<Record<string, number>> {
   const fields = [...(await redis.client.info()).matchAll(/^(\w+):([\d.]+)\r$/gm)];
   return Object.fromEntries(fields.map(([, name, value]) => [name, Number(value)]));
+}
+
+/** The environment under which a process first runs this code. */
+export function preload(code: string): Env {
+  return { NODE_OPTIONS: `--import data:text/javascript,${encodeURIComponent(code)}` };
 }
 
 export function megabytes(bytes: number): string {

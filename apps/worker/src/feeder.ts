@@ -11,6 +11,8 @@ export const ROUND_MS = 500;
 const AHEAD = { seconds: 20, least: 1000, most: 20_000 };
 /** How often lost jobs are looked for, when the queue has work and when it has none. */
 const AUDIT_MS = { busy: 120_000, idle: 5000 };
+/** How far the progress in storage may lag. */
+const REPORT_MS = 3000;
 const RATE_MEMORY_SECONDS = 30;
 /** Bounds a round that meets only chunks with nothing to do. */
 const CHUNKS_A_ROUND = 100;
@@ -25,7 +27,7 @@ function observe({ tally }: LiveRun, last: Last | undefined): Last {
   const fade = Math.exp(-seconds / RATE_MEMORY_SECONDS);
   const news = [seconds, settled - last.settled, pages - last.pages];
   const recent = last.recent.map((sum, i) => sum * fade + news[i]) as Last["recent"];
-  return { at, audited: last.audited, settled, pages, recent };
+  return { ...last, at, settled, pages, recent };
 }
 
 class Round {
@@ -139,6 +141,10 @@ export async function feed(fleet: Fleet, job: FeedJob): Promise<{ next?: Last; e
     queued += await round.open(live.next + i);
 
   await fleet.ledger.note(job, "rates", rates);
-  if (next.settled !== job.last?.settled) await round.report();
+  const { at, settled, reported } = next;
+  if (!reported || (settled !== reported.settled && at - reported.at > REPORT_MS)) {
+    await round.report();
+    next.reported = { at, settled };
+  }
   return { next };
 }

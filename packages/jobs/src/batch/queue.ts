@@ -24,7 +24,14 @@ export interface FeedJob extends RunId, History {
   out: string;
   epoch: number;
   /** What the last round saw. */
-  last?: { at: number; audited: number; settled: number; pages: number; recent: [number, number, number] };
+  last?: {
+    at: number;
+    audited: number;
+    settled: number;
+    pages: number;
+    recent: [number, number, number];
+    reported?: { at: number; settled: number };
+  };
 }
 
 export interface SourceJob extends Place, History {

@@ -1,7 +1,7 @@
 import { PageComposer } from "@galley/core/render/page";
 import { describe, expect, it } from "vitest";
 import { body, errorRate, flow, mapPixels, read, textOf } from "./harness.ts";
-import { ENGLISH, FRENCH, italic, roman, typewriter } from "./type-case.ts";
+import { ENGLISH, FRENCH, GERMAN, ITALIAN, italic, roman, SPANISH, typewriter } from "./type-case.ts";
 
 async function expectInOrder(page: PageComposer, image = page.finish(), most = 0.01) {
   const result = await read(image);
@@ -129,6 +129,28 @@ describe("rows", () => {
       page.rule({ left: 350, right: 820, top: 90 + 70 * i, bottom: 92 + 70 * i });
     }
     await expectInOrder(page, undefined, 0.02);
+  });
+});
+
+describe("language", () => {
+  const PORTUGUESE =
+    "A câmara reuniu-se ontem para examinar o estado da ponte velha, que ficou muito danificada pelas últimas inundações. Após longa discussão, decidiu-se que as obras começarão na primavera.";
+  const pageOf = (text: string) => {
+    const page = new PageComposer(900, 300);
+    flow(page, [text], 60, 840, 40);
+    return page;
+  };
+
+  it.each(Object.entries({ en: ENGLISH[0], fr: FRENCH, de: GERMAN, es: SPANISH, it: ITALIAN }))(
+    "%s is found with no hint",
+    async (code, text) => {
+      expect((await expectInOrder(pageOf(text))).language).toBe(code);
+    },
+  );
+
+  it("has no model for another one, unless one is asked for", async () => {
+    expect((await expectInOrder(pageOf(PORTUGUESE), undefined, 0.02)).language).toBeNull();
+    expect((await read(pageOf(PORTUGUESE).finish(), { language: "es" })).language).toBe("es");
   });
 });
 

@@ -23,7 +23,9 @@ function printable(word: string, face: Face): string {
 export function compose(prose: Prose, style: Style, length: number, random: Random): SetLine & { text: string } {
   const { genre, xHeight } = style;
   const typed = genre === "typewriter";
-  const language = genre === "fraktur" && random.chance(0.9) ? "de" : random.pick(LANGUAGE_MIX);
+  const other = genre !== "fraktur" && random.chance(0.28) ? prose.otherLanguage(random) : undefined;
+  const usual = genre === "fraktur" && random.chance(0.9) ? "de" : random.pick(LANGUAGE_MIX);
+  const language = other?.letters.every((letter) => style.face.has(letter)) ? other : usual;
   const longS = random.chance(genre === "fraktur" ? 0.9 : genre === "book" ? 0.04 : 0);
   const curly = !typed && random.chance(0.8);
   const tracking = random.chance(0.75) ? random.normal(0.035) : random.between(-0.1, 0.14);

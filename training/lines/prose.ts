@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import type { Random } from "@galley/core/numeric/random";
-import { ALPHABET } from "@galley/core/recognise/alphabet";
+import { readWordLists, type WordList } from "./word-lists.ts";
 
 export const LANGUAGES = ["en", "fr", "de", "es", "it"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -20,17 +20,10 @@ const FIGURES =
     /\s+/,
   );
 
-/** For each plain letter, the accented letters of the alphabet that stand in for it. */
-const VARIANTS = new Map<string, string[]>();
-const UNDECOMPOSED: Record<string, string> = { æ: "a", đ: "d", ð: "d", ł: "l", ø: "o", œ: "o", þ: "p", ı: "i", ß: "s" };
-for (const letter of ALPHABET.match(/\p{Ll}/gu) ?? []) {
-  const base = UNDECOMPOSED[letter] ?? letter.normalize("NFD")[0];
-  if (base !== letter) VARIANTS.set(base, [...(VARIANTS.get(base) ?? []), letter]);
-}
-
 /** Draws the words of one line. */
 export class Prose {
   private readonly words: Record<string, string[]>;
+  private lists: WordList[] | undefined;
 
   constructor(corpus: string) {
     const split = (language: Language): string[] =>
@@ -38,12 +31,18 @@ export class Prose {
     this.words = Object.fromEntries(LANGUAGES.map((language) => [language, split(language)]));
   }
 
-  line(random: Random, language: Language, length: number, inCapitals = 0.12): string[] {
-    const source = this.words[language];
+  /** One of the languages that have only a word list. */
+  otherLanguage(random: Random): WordList {
+    this.lists ??= readWordLists();
+    return random.pick(this.lists);
+  }
+
+  line(random: Random, language: Language | WordList, length: number, inCapitals = 0.12): string[] {
+    const source =
+      typeof language === "string" ? this.words[language] : Array.from({ length: 240 }, () => language.draw(random));
     const figures = random.chance(0.2) ? random.between(0.2, 0.8) : 0.03;
     // Long, rare words in no order, so that the network learns shapes and leaves spelling to the n-gram.
     const scattered = random.chance(0.2);
-    const accents = random.chance(0.07) ? 0.22 : 0;
     const scrambled = random.chance(0.04);
     const capitals = random.chance(inCapitals);
     const titled = random.chance(0.12) ? 0.8 : 0.03;
@@ -51,10 +50,6 @@ export class Prose {
     for (let at = random.integer(0, source.length - 200), used = 0; used < length; at++) {
       let word = scattered ? this.longWord(random, source) : source[at];
       if (scrambled) word = word.replace(/\p{L}/gu, () => random.pick("abcdefghijklmnopqrstuvwxyzJKQXYZ"));
-      if (accents)
-        word = word.replace(/[a-z]/g, (plain) =>
-          random.chance(accents) ? random.pick(VARIANTS.get(plain) ?? [plain]) : plain,
-        );
       if (random.chance(titled)) word = word.replace(/^\p{Ll}/u, (first) => first.toUpperCase());
       if (capitals || random.chance(0.01)) word = word.toUpperCase();
       if (random.chance(figures)) word = this.figure(random, source);

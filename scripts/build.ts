@@ -30,6 +30,8 @@ async function bundle(name: string, entry: string, options: BuildOptions = {}): 
     target: "node20",
     external: Object.keys(dependencies),
     plugins: [requireSharp],
+    // This also inlines constants, which the inner loops would otherwise load from variables.
+    minifySyntax: true,
     write: false,
     ...options,
   });
@@ -53,6 +55,8 @@ const define = { GALLEY: JSON.stringify({ version, build: await engineDigest() }
 const files = [
   ...(await bundle("engine", "packages/jobs/src/engine/main.ts")),
   ...(await bundle("galley", "apps/cli/src/main.ts", { define })),
+  ...(await bundle("library", "apps/cli/src/library/galley.ts", { define })),
+  ...(await bundle("method", "apps/cli/src/library/method.ts", { define })),
 ];
 
 // Each file is swapped whole, and entry points last, so a command that starts during a build still works.
@@ -60,4 +64,5 @@ await mkdir("dist", { recursive: true });
 files.sort((a, b) => Number(basename(b.path).includes("-")) - Number(basename(a.path).includes("-")));
 for (const { path, text } of files) await writeFileAtomic(path, text, { fsync: false });
 const wanted = new Set(files.map(({ path }) => basename(path)));
-for (const name of await readdir("dist")) if (!wanted.has(name)) await rm(`dist/${name}`, { force: true });
+for (const name of await readdir("dist"))
+  if (!wanted.has(name) && name !== "types") await rm(`dist/${name}`, { force: true });

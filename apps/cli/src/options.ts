@@ -98,11 +98,23 @@ export interface EngineFlags extends ModelFlags {
   tries: number;
 }
 
+export const ENGINE_DEFAULTS: EngineFlags = {
+  pageSeconds: 600,
+  pageMemory: 4096,
+  stallSeconds: STALL_SECONDS,
+  tries: TRIES,
+};
+
 export function withEngineOptions(command: Command): Command {
   return command
     .option("-w, --workers <n>", "engine processes (default: the cores that Galley may use)", wholeNumber(1, 1024))
-    .option("--page-seconds <n>", "the time limit for one page", positive, 600)
-    .option("--page-memory <MB>", "the memory limit for one engine", wholeNumber(128, 2 ** 20), 4096)
+    .option("--page-seconds <n>", "the time limit for one page", positive, ENGINE_DEFAULTS.pageSeconds)
+    .option(
+      "--page-memory <MB>",
+      "the memory limit for one engine",
+      wholeNumber(128, 2 ** 20),
+      ENGINE_DEFAULTS.pageMemory,
+    )
     .option("--tries <n>", "how often to try a source that storage fails to deliver", wholeNumber(1, 1e6), TRIES)
     .option(
       "--stall-seconds <n>",

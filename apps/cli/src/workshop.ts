@@ -10,6 +10,9 @@ import { openStore } from "@galley/jobs/store/open";
 import { build, ENGINE_ENTRY, SHIPPED_MODELS, version } from "./installation.ts";
 import type { EngineFlags, ModelFlags } from "./options.ts";
 
+/** An engine costs half a CPU second to start and warm up, so by default a job shorter than this gets only one. */
+const SOLO_SECONDS = 3;
+
 const modelFolder = ({ model }: ModelFlags): string => resolve(model ?? SHIPPED_MODELS);
 
 /** Checks the model folder, and the language if one is asked for. */
@@ -32,11 +35,12 @@ export async function openWorkshop(flags: EngineFlags & { lang?: string }): Prom
   const identity = await identityOf(flags);
   const path = modelFolder(flags);
   const store = openStore(flags.stallSeconds);
-  const pool = new EnginePool(flags.workers ?? usableCores(), {
+  const engine = {
     entry: ENGINE_ENTRY,
     models: { path, files: (await readManifest(path)).files },
     pageSeconds: flags.pageSeconds,
     pageMegabytes: flags.pageMemory,
-  });
+  };
+  const pool = new EnginePool(flags.workers ?? usableCores(), engine, flags.workers ? 0 : SOLO_SECONDS);
   return { store, pool, downloads: new Downloads(store), identity };
 }

@@ -6,14 +6,17 @@ export class EnginePool {
   private readonly engines: Engine[];
   private readonly idle: Engine[];
   private readonly limit: LimitFunction;
+  private growth?: NodeJS.Timeout;
 
+  /** @param soloSeconds For how long the first engine works alone. */
   constructor(
     readonly size: number,
     options: EngineOptions,
+    private readonly soloSeconds = 0,
   ) {
     this.engines = Array.from({ length: size }, () => new Engine(options));
     this.idle = [...this.engines];
-    this.limit = pLimit(size);
+    this.limit = pLimit(soloSeconds > 0 ? 1 : size);
   }
 
   /** How many sources to have in hand: for each engine, one being read, one being fetched and one being stored. */
@@ -27,6 +30,9 @@ export class EnginePool {
 
   /** Lends an engine, first come first served. */
   use<T>(work: (engine: Engine) => Promise<T>): Promise<T> {
+    this.growth ??= setTimeout(() => {
+      this.limit.concurrency = this.size;
+    }, 1000 * this.soloSeconds).unref();
     return this.limit(async () => {
       const engine = this.idle.pop() as Engine;
       try {

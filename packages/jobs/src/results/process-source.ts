@@ -136,18 +136,35 @@ async function run(
   }
   add(await readPages(workshop, plan, opened, missing()));
 
-  const result: Result = {
-    version: RESULT_VERSION,
-    source: { uri, bytes: copy.bytes, revision: copy.revision, sha256 },
+  const result = resultOf(
+    uri,
+    copy,
+    sha256,
     engine,
-    pages: numbers.map((number) => pages.get(number) as Page),
-  };
+    numbers.map((number) => pages.get(number) as Page),
+  );
   await timed(workshop, "store", writeFormats(workshop, plan, { ...writing, result, onlyMissing: false }));
   await checkpoints?.clear(numbers);
   return outcomeOf(result, reused);
 }
 
-function fileOf({ path, revision }: LocalCopy): OpenSource["file"] {
+export function resultOf(
+  uri: string,
+  { bytes, revision }: LocalCopy,
+  sha256: string,
+  engine: Result["engine"],
+  pages: Page[],
+): Result {
+  return {
+    version: RESULT_VERSION,
+    created: new Date().toISOString(),
+    source: { uri, bytes, revision, sha256 },
+    engine,
+    pages,
+  };
+}
+
+export function fileOf({ path, revision }: LocalCopy): OpenSource["file"] {
   return { path, revision };
 }
 

@@ -1,0 +1,74 @@
+/** Galley for a user's own program: `import { openGalley } from "galley-ocr"`. */
+import { rm, writeFile } from "node:fs/promises";
+import type { Result } from "@galley/formats/result";
+import type { OutputOptions, StoredFormat } from "@galley/formats/write/options";
+import type { Output } from "@galley/formats/write/outputs";
+import type { RecognitionSettings } from "@galley/jobs/plan";
+import { readSource, writeResult } from "@galley/jobs/results/in-memory";
+import type { Source } from "@galley/jobs/sources/entry";
+import { lastSegment, parseLocation } from "@galley/jobs/store/location";
+import { spoolPath } from "@galley/jobs/store/spool";
+import { ENGINE_DEFAULTS } from "../options.ts";
+import { identityOf, openWorkshop } from "../workshop.ts";
+
+export type { Box, Line, Point, Word } from "@galley/core/result";
+export type { FailedPage, Page, ReadPage, Result } from "@galley/formats/result";
+export type { Output, OutputOptions, RecognitionSettings, StoredFormat };
+
+/** A path, an s3:// URI, or a file's bytes. */
+export type Input = string | Uint8Array;
+
+export interface GalleyOptions {
+  /** A model folder to use in place of the shipped one. */
+  model?: string;
+  /** The most engine processes to run. Default: the cores that Galley may use. */
+  workers?: number;
+  /** The limits for one page, past which it fails alone. Defaults: 600 s and 4096 MB. */
+  pageSeconds?: number;
+  pageMemory?: number;
+}
+
+export interface WriteOptions extends OutputOptions {
+  /** The source's name, from which the files' names come. Default: the end of the result's source URI. */
+  name?: string;
+  /** The scan, for a PDF. Default: the result's source URI. */
+  source?: Input;
+}
+
+export interface Galley {
+  /** Reads every page of a file. A page that fails is in the result; a file that cannot be opened rejects, with a `code`. */
+  read(input: Input, settings?: RecognitionSettings): Promise<Result>;
+  /** Makes the files of one format from a result, in memory. */
+  write(result: Result, format: StoredFormat, options?: WriteOptions): Promise<Output[]>;
+  /** Ends the engine processes. A program does not exit until this is called. */
+  close(): Promise<void>;
+}
+
+/** Stands for the URI of a source that was given as bytes. */
+const FROM_MEMORY = "memory:scan";
+
+/** Engines open files themselves, so bytes are lent to them as a temporary one. */
+async function withSource<T>(input: Input, work: (source: Source) => Promise<T>): Promise<T> {
+  if (typeof input === "string") return work({ uri: parseLocation(input), name: lastSegment(input) });
+  const uri = spoolPath();
+  await writeFile(uri, input);
+  return work({ uri, name: "scan" }).finally(() => rm(uri, { force: true }));
+}
+
+/** Pages are read in child processes, which start when first needed, so they never block or crash the caller. */
+export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
+  const { pageSeconds = ENGINE_DEFAULTS.pageSeconds, pageMemory = ENGINE_DEFAULTS.pageMemory } = options;
+  const workshop = await openWorkshop({ ...ENGINE_DEFAULTS, ...options, pageSeconds, pageMemory });
+  return {
+    async read(input, settings = {}) {
+      if (settings.language !== undefined) await identityOf({ model: options.model, lang: settings.language });
+      const result = await withSource(input, (source) => readSource(workshop, source, settings));
+      return typeof input === "string" ? result : { ...result, source: { ...result.source, uri: FROM_MEMORY } };
+    },
+    write(result, format, { name, source = result.source.uri, ...output } = {}) {
+      const named = name ?? (result.source.uri === FROM_MEMORY ? "scan" : lastSegment(result.source.uri));
+      return withSource(source, ({ uri }) => writeResult(workshop, { uri, name: named }, result, format, output));
+    },
+    close: () => workshop.pool.close(),
+  };
+}

@@ -1,7 +1,7 @@
 /** Bundles the workspaces into the flat dist/ folder. Third-party packages stay outside it. */
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { type BuildOptions, build, type OutputFile, type Plugin } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
 
@@ -51,8 +51,32 @@ async function engineDigest(): Promise<string> {
   return createHash("sha256").update(text).update(JSON.stringify(libraries)).digest("hex").slice(0, 16);
 }
 
+/** The console's page and the report's styles. Their libraries are bundled, so their licences go along. */
+async function pages(): Promise<Pick<OutputFile, "path" | "text">[]> {
+  const own = ["page/console.html", "page/console.svg", "page/console.css", "report/report.css"];
+  const entryPoints = [...own, "page/main.tsx"].map((file) => ({
+    in: `apps/console/src/${file}`,
+    out: file.startsWith("page/") ? "console" : "report",
+  }));
+  const browser = { platform: "browser", target: "es2023", external: [], splitting: false, minify: true };
+  const loader = { ".html": "copy", ".svg": "copy" } as const;
+  const licences = [
+    "preact/LICENSE",
+    "preact-render-to-string/LICENSE",
+    "openseadragon/LICENSE.txt",
+    "pretty-ms/license",
+    "parse-ms/license",
+  ];
+  const notices = licences.map(async (file) => `${dirname(file)}\n\n${await readFile(`node_modules/${file}`, "utf8")}`);
+  return [
+    ...(await bundle("console", "", { ...(browser as BuildOptions), entryPoints, loader })),
+    { path: "dist/licences.txt", text: (await Promise.all(notices)).join("\n\n") },
+  ];
+}
+
 const define = { GALLEY: JSON.stringify({ version, build: await engineDigest() }) };
 const files = [
+  ...(await pages()),
   ...(await bundle("engine", "packages/jobs/src/engine/main.ts")),
   ...(await bundle("galley", "apps/cli/src/main.ts", { define })),
   ...(await bundle("library", "apps/cli/src/library/galley.ts", { define })),

@@ -1,9 +1,12 @@
 import { isSourceFault, messageOf, ServiceError, UsageError } from "@galley/jobs/errors";
 import { Command, CommanderError } from "commander";
+import { registerConsole } from "./commands/console.ts";
 import { registerControls } from "./commands/control.ts";
 import { registerEval } from "./commands/eval.ts";
 import { registerExport } from "./commands/export.ts";
 import { registerOcr } from "./commands/ocr.ts";
+import { registerPilot } from "./commands/pilot.ts";
+import { registerReport } from "./commands/report.ts";
 import { registerStatus } from "./commands/status.ts";
 import { registerSubmit } from "./commands/submit.ts";
 import { registerTrain } from "./commands/train.ts";
@@ -18,6 +21,9 @@ registerWorker(program);
 registerStatus(program);
 registerControls(program);
 registerExport(program);
+registerPilot(program);
+registerReport(program);
+registerConsole(program);
 registerTrain(program);
 registerEval(program);
 

@@ -69,13 +69,19 @@ export function withModelOption(command: Command): Command {
   return command.option("--model <dir>", "a model folder to use in place of the shipped one");
 }
 
+/** What to read, how, and into which formats. */
+export function withSourceOptions(command: Command): Command {
+  command.option("--manifest <file>", "a list of sources, as text, CSV or JSON Lines");
+  return withModelOption(withFormatOptions(command)).option(
+    "--lang <code>",
+    "the language of every page (default: found for each page)",
+    (code) => code.toLowerCase(),
+  );
+}
+
 export function withPlanOptions(command: Command): Command {
-  command
-    .requiredOption("-o, --out <location>", "the folder or s3:// prefix for the results")
-    .option("--manifest <file>", "a list of sources, as text, CSV or JSON Lines");
-  return withModelOption(withFormatOptions(command))
-    .option("--lang <code>", "the language of every page (default: found for each page)", (code) => code.toLowerCase())
-    .option("--force", "read again what is already done");
+  command.requiredOption("-o, --out <location>", "the folder or s3:// prefix for the results");
+  return withSourceOptions(command).option("--force", "read again what is already done");
 }
 
 export function planOf(flags: PlanFlags): Plan {
@@ -106,8 +112,16 @@ export const ENGINE_DEFAULTS: EngineFlags = {
 };
 
 export function withEngineOptions(command: Command): Command {
+  command.option(
+    "-w, --workers <n>",
+    "engine processes (default: the cores that Galley may use)",
+    wholeNumber(1, 1024),
+  );
+  return withLimitOptions(command);
+}
+
+export function withLimitOptions(command: Command): Command {
   return command
-    .option("-w, --workers <n>", "engine processes (default: the cores that Galley may use)", wholeNumber(1, 1024))
     .option("--page-seconds <n>", "the time limit for one page", positive, ENGINE_DEFAULTS.pageSeconds)
     .option(
       "--page-memory <MB>",

@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
+import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { joinFleet } from "@galley/jobs/batch/fleet";
 import { type JobData, QUEUE } from "@galley/jobs/batch/queue";
 import { type Connection, PREFIX } from "@galley/jobs/batch/redis";
+import { Roster, type WorkerReport } from "@galley/jobs/batch/roster";
 import { messageOf } from "@galley/jobs/errors";
 import type { Workshop } from "@galley/jobs/results/read-pages";
 import { Worker } from "bullmq";
@@ -50,7 +52,20 @@ export async function runWorker(
   const fleet = joinFleet(store, redis);
   const metrics = new Metrics();
   const keeper = new Keeper(fleet, log);
-  const workshop = { ...given, stopping, onPage: metrics.page.bind(metrics), onStage: metrics.stage.bind(metrics) };
+  const roster = new Roster(redis);
+  const self: WorkerReport = {
+    host: hostname(),
+    pid: process.pid,
+    version: identity.version,
+    engines: pool.size,
+    busy: 0,
+    pages: 0,
+  };
+  const onPage: Workshop["onPage"] = (page) => {
+    self.pages++;
+    metrics.page(page);
+  };
+  const workshop = { ...given, stopping, onPage, onStage: metrics.stage.bind(metrics) };
   const jobs = new Jobs({ fleet, workshop, keeper, metrics, log, tries });
 
   // A worker whose engine cannot start should say so now, not take jobs.
@@ -90,6 +105,7 @@ export async function runWorker(
   const tend = async (): Promise<void> => {
     await keeper.watchAll().catch((error) => log.warn({ error: messageOf(error) }, "cannot list the batches"));
     while (!stopping.aborted) {
+      await within(PROBE_MS, roster.report({ ...self, busy: pool.busy }));
       await keeper.tend();
       await sleep(TEND_MS);
     }
@@ -102,5 +118,6 @@ export async function runWorker(
   const drained = await within(options.drainSeconds * 1000, closed);
   await pool.close();
   if (!drained) await within(HAND_BACK_MS, closed);
+  if (redis.status === "ready") await within(PROBE_MS, roster.leave(self));
   log.info({ drained }, "worker stopped");
 }

@@ -8,6 +8,7 @@ const share = z.number().min(0).max(1);
 const pair = z.tuple([z.number(), z.number()]);
 const points = z.array(pair);
 const box = z.tuple([z.number(), z.number(), z.number(), z.number()]).describe("x, y, width, height");
+export const rotationSchema = z.literal([0, 90, 180, 270]);
 const pageNumber = z.int().positive().describe("The page's place in its source, from 1");
 
 const word = z.object({
@@ -17,7 +18,7 @@ const word = z.object({
   raw: z.string().optional().describe("What was read before the dictionary changed it"),
 });
 
-const line = z.object({
+export const lineSchema = z.object({
   text: z.string(),
   confidence: share,
   block: count.describe("Lines of one paragraph share a number, counted from 0 in reading order"),
@@ -67,10 +68,10 @@ const readPage = z.object({
   height: z.int().positive(),
   dpi: z.number().positive().nullable().describe("Null when the source states none that can be believed"),
   verticalDpi: z.number().positive().optional().describe("Given only when pixels are not square, as in a fax"),
-  rotation: z.literal([0, 90, 180, 270]).describe("Degrees clockwise to turn the image for its text to stand upright"),
+  rotation: rotationSchema.describe("Degrees clockwise to turn the image for its text to stand upright"),
   language: z.string().nullable().describe("The language model that fitted best, if any did"),
   estimatedCer: z.number().nonnegative().describe("The estimated character error rate"),
-  lines: z.array(line).describe("In reading order"),
+  lines: z.array(lineSchema).describe("In reading order"),
   diagnostics,
 });
 

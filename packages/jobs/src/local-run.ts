@@ -4,6 +4,7 @@ import type { Failure } from "./errors.ts";
 import type { Plan } from "./plan.ts";
 import { processSource } from "./results/process-source.ts";
 import type { Workshop } from "./results/read-pages.ts";
+import { type FailedSource, noteFailures } from "./results/run-failures.ts";
 import {
   count,
   emptyTally,
@@ -48,6 +49,7 @@ export async function readLocally(given: Workshop, run: LocalRun): Promise<Tally
   }
   await prepareOutput(plan.out);
 
+  const failures: FailedSource[] = [];
   let pagesRead = 0;
   const report = (): void => run.progress({ ...tally, total: sources.length }, pagesRead);
   const onPage = (): void => {
@@ -58,10 +60,14 @@ export async function readLocally(given: Workshop, run: LocalRun): Promise<Tally
   const read = async (source: SourceEntry): Promise<void> => {
     const outcome = source.status === "pending" ? await readSource(workshop, run, source) : source;
     count(tally, outcome);
-    if (outcome.status === "failed") run.failed(source.uri, outcome.error);
+    if (outcome.status === "failed") {
+      failures.push({ name: source.name, error: outcome.error });
+      run.failed(source.uri, outcome.error);
+    }
     report();
   };
   report();
   await pMap(sources, read, { concurrency: pool.appetite });
+  await noteFailures(store, plan.out, selection, failures);
   return tally;
 }

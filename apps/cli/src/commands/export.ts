@@ -2,6 +2,7 @@ import { hasSourceExtension } from "@galley/formats/decode/extensions";
 import { ResultError } from "@galley/formats/errors";
 import type { Result } from "@galley/formats/result";
 import { outputNames, sourceName } from "@galley/formats/write/names";
+import { withCorrections } from "@galley/jobs/corrections/stored";
 import { failureOf, ServiceError, SourceFailure, UsageError } from "@galley/jobs/errors";
 import { type Delivery, STATE_FOLDER } from "@galley/jobs/plan";
 import { withSource } from "@galley/jobs/results/process-source";
@@ -104,7 +105,7 @@ async function exportResults(typed: string[], flags: ExportFlags): Promise<void>
     try {
       const result = await readResult(workshop.store, stored.uri);
       if (!result) throw new SourceFailure("missing", "no such file");
-      const files = await write(workshop, stored, result, sources);
+      const files = await write(workshop, stored, await withCorrections(workshop.store, stored.uri, result), sources);
       tally.files += files;
       const unread = result.pages.find((page) => page.status === "failed");
       if (unread)

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { readManifest } from "@galley/core/models/folder";
 import { loadModels } from "@galley/core/models/load";
 import { readPage } from "@galley/core/read-page";
-import { type Document, openDocument } from "@galley/formats/decode/document";
+import { type Document, openDocument, type Scan } from "@galley/formats/decode/document";
 import { storedPage } from "@galley/formats/pages";
 import { type Output, writeOutputs } from "@galley/formats/write/outputs";
 import { SourceFailure } from "../errors.ts";
@@ -14,7 +14,7 @@ import { serve } from "./serve.ts";
 
 let models: Awaited<ReturnType<typeof loadModels>>;
 /** The last source stays open, since its next page is the likeliest request. */
-let current: (SourceFile & { bytes: Buffer; document: Document }) | undefined;
+let current: (SourceFile & { bytes: Buffer; document: Document; shown?: { number: number; scan: Scan } }) | undefined;
 
 async function bytesOf({ path }: SourceFile): Promise<Buffer> {
   const bytes = await folderStore.read(path);
@@ -29,6 +29,12 @@ async function opened(file: SourceFile): Promise<NonNullable<typeof current>> {
   const bytes = await bytesOf(file);
   current = { ...file, bytes, document: await openDocument(bytes) };
   return current;
+}
+
+async function shown({ file, number }: { file: SourceFile; number: number }): Promise<Scan> {
+  const source = await opened(file);
+  if (source.shown?.number !== number) source.shown = { number, scan: await source.document.page(number) };
+  return source.shown.scan;
 }
 
 serve({
@@ -64,5 +70,13 @@ serve({
     const source = file && (await bytesOf(file));
     for await (const output of writeOutputs(name, format, result, options, source)) outputs.push(output);
     return outputs;
+  },
+
+  tile: async (order) => (await import("./pictures.ts")).drawTile(await shown(order), order),
+  line: async (order) => (await import("./pictures.ts")).drawLine(await shown(order), order),
+
+  async clock() {
+    const { user, system } = process.cpuUsage();
+    return { pid: process.pid, seconds: (user + system) / 1e6 };
   },
 });

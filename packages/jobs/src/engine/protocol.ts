@@ -1,3 +1,4 @@
+import type { Box, Line } from "@galley/core/result";
 import type { ReadPage, Result } from "@galley/formats/result";
 import type { OutputOptions, StoredFormat } from "@galley/formats/write/options";
 import type { Output } from "@galley/formats/write/outputs";
@@ -36,12 +37,31 @@ export interface FormatOrder {
   file?: SourceFile;
 }
 
+export interface TileOrder {
+  file: SourceFile;
+  number: number;
+  box: Box;
+  /** Pixels of the scan along each side of one of the tile's. */
+  shrink: number;
+}
+
+export interface LineOrder {
+  file: SourceFile;
+  number: number;
+  line: Pick<Line, "box" | "baseline" | "direction">;
+  rotation: ReadPage["rotation"];
+}
+
 /** What an engine process can be asked to do, one thing at a time. */
 export interface Tasks {
   load(models: ModelFolder): Promise<void>;
   open(file: SourceFile): Promise<Opened>;
   read(order: PageOrder): Promise<{ page: ReadPage; overlay?: Uint8Array }>;
   write(order: FormatOrder): Promise<Output[]>;
+  tile(order: TileOrder): Promise<Uint8Array>;
+  line(order: LineOrder): Promise<Uint8Array>;
+  /** The CPU time that the process has used. */
+  clock(): Promise<{ pid: number; seconds: number }>;
 }
 
 export type Task = keyof Tasks;

@@ -4,6 +4,7 @@ import { RESULT_VERSION } from "@galley/formats/version";
 import { outputNames } from "@galley/formats/write/names";
 import type { Format } from "@galley/formats/write/options";
 import pMap from "p-map";
+import { withCorrections } from "../corrections/stored.ts";
 import { failureOf, ServiceError } from "../errors.ts";
 import { type Plan, provenance } from "../plan.ts";
 import type { Outcome, Source } from "../sources/entry.ts";
@@ -86,13 +87,17 @@ async function run(
   const earlier = await earlierResult(store, target, asked.force);
   const comparable = !asked.force && earlier?.engine.fingerprint === engine.fingerprint;
   const sound = comparable ? await soundPages(store, asked, name, earlier) : [];
-  const writing = { name, file: async () => fileOf(await fetch()) };
+  const write = async (delivery: Plan, result: Result, onlyMissing: boolean): Promise<number> => {
+    const corrected = await withCorrections(store, target, result);
+    const file = async (): Promise<OpenSource["file"]> => fileOf(await fetch());
+    return writeFormats(workshop, delivery, { name, result, corrected, file, onlyMissing });
+  };
 
   if (earlier?.source.uri === uri && sound.length === earlier.pages.length) {
     const revision = source.revision ?? (await store.stat(uri))?.revision;
     if (revision === earlier.source.revision) {
       const formats = asked.formats.filter((format) => format !== "json");
-      await writeFormats(workshop, { ...asked, formats }, { ...writing, result: earlier, onlyMissing: true });
+      await write({ ...asked, formats }, earlier, true);
       return outcomeOf(earlier, true);
     }
   }
@@ -143,7 +148,7 @@ async function run(
     engine,
     numbers.map((number) => pages.get(number) as Page),
   );
-  await timed(workshop, "store", writeFormats(workshop, plan, { ...writing, result, onlyMissing: false }));
+  await timed(workshop, "store", write(plan, result, false));
   await checkpoints?.clear(numbers);
   return outcomeOf(result, reused);
 }

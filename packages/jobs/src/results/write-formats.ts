@@ -16,6 +16,8 @@ const INLINE_PAGES = 50;
 export interface Writing {
   name: string;
   result: Result;
+  /** The result with people's corrections, from which every format but JSON is written. */
+  corrected?: Result;
   /** Fetches the source. Only a PDF needs it. */
   file(): Promise<SourceFile>;
   /** Leave alone each file that is already as it should be. */
@@ -70,7 +72,14 @@ export async function writeFormats(writers: Writers, delivery: Delivery, writing
   const anyRead = writing.result.pages.some((page) => page.status !== "failed");
   const others = delivery.formats.filter((format) => anyRead && format !== "json" && format !== "overlay");
   const attempts = await Promise.allSettled(
-    others.map((format) => writeFormat(writers, delivery, writing, format as StoredFormat)),
+    others.map((format) =>
+      writeFormat(
+        writers,
+        delivery,
+        { ...writing, result: writing.corrected ?? writing.result },
+        format as StoredFormat,
+      ),
+    ),
   );
   const errors = attempts.flatMap((attempt) => (attempt.status === "rejected" ? [attempt.reason] : []));
   const outage = errors.find((error) => !isSourceFault(error));

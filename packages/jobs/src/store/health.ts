@@ -2,6 +2,7 @@ import { constants } from "node:fs";
 import { access, mkdir } from "node:fs/promises";
 import { messageOf, UsageError } from "../errors.ts";
 import { STATE_FOLDER } from "../plan.ts";
+import { isFolder } from "./folder.ts";
 import { inFolder, isS3, splitS3 } from "./location.ts";
 import type { Store } from "./store.ts";
 
@@ -9,6 +10,12 @@ import type { Store } from "./store.ts";
 export async function checkBuckets(store: Store, locations: string[]): Promise<void> {
   const oneEach = new Map(locations.filter(isS3).map((location) => [splitS3(location).bucket, location]));
   await Promise.all([...oneEach.values()].map((location) => store.check(location)));
+}
+
+/** For commands that read results, so that a mistyped folder is not taken for an empty one. */
+export async function checkResults(store: Store, results: string): Promise<void> {
+  if (isS3(results)) await store.check(results);
+  else if (!(await isFolder(results))) throw new UsageError(`${results} is not a folder: give the --out of a run`);
 }
 
 export async function prepareOutput(out: string): Promise<void> {

@@ -1,0 +1,42 @@
+/** The workers that are alive, for people to see. Nothing depends on it. */
+import { type Connection, fromRedis, PREFIX } from "./redis.ts";
+
+const KEY = `${PREFIX}:workers`;
+/** A worker reports every few seconds. This also allows for clocks that differ. */
+const SILENT_MS = 30_000;
+
+export interface WorkerReport {
+  host: string;
+  pid: number;
+  version: string;
+  engines: number;
+  busy: number;
+  /** Read since it started. */
+  pages: number;
+}
+
+export class Roster {
+  constructor(private readonly redis: Connection) {}
+
+  async report(worker: WorkerReport): Promise<void> {
+    const entry = JSON.stringify({ ...worker, at: Date.now() });
+    await fromRedis(this.redis.multi().hset(KEY, idOf(worker), entry).pexpire(KEY, SILENT_MS).exec());
+  }
+
+  async leave(worker: WorkerReport): Promise<void> {
+    await fromRedis(this.redis.hdel(KEY, idOf(worker)));
+  }
+
+  /** Also forgets those that have fallen silent. */
+  async workers(): Promise<WorkerReport[]> {
+    const entries = Object.entries(await fromRedis(this.redis.hgetall(KEY))).sort();
+    const all: (WorkerReport & { at: number })[] = entries.map(([, entry]) => JSON.parse(entry));
+    const silent = all.filter(({ at }) => Date.now() - at > SILENT_MS);
+    if (silent.length) await fromRedis(this.redis.hdel(KEY, ...silent.map(idOf)));
+    return all.filter((worker) => !silent.includes(worker));
+  }
+}
+
+function idOf({ host, pid }: WorkerReport): string {
+  return `${host}:${pid}`;
+}

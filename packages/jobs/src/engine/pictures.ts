@@ -1,0 +1,71 @@
+/** Parts of a decoded page, for people to look at. Boxes are in the supplied pixels, like a result's. */
+import { cutOutLine } from "@galley/core/adapt/locate";
+import { crop, turn, type View } from "@galley/core/image/view";
+import { clamp } from "@galley/core/numeric/statistics";
+import type { Box, Point } from "@galley/core/result";
+import type { Scan } from "@galley/formats/decode/scan";
+import { fromPixels } from "@galley/formats/decode/vips";
+import { uprightPoint } from "@galley/formats/upright";
+import type { LineOrder, TileOrder } from "./protocol.ts";
+
+/** In line heights: the paper shown to the left and right of a line. */
+const MARGIN = 0.3;
+/** In x-heights: the room for letters above and below the baseline. */
+const [ASCENT, DESCENT] = [1.6, 0.55];
+
+/** The pixels of the decoded image that a box covers, at least one. */
+function areaOf({ image, width, height }: Scan, [x, y, across, down]: Box): Box {
+  const span = (start: number, length: number, size: number, scale: number): Point => {
+    const from = clamp(Math.round(start * scale), 0, size - 1);
+    return [from, clamp(Math.round((start + length) * scale), from + 1, size) - from];
+  };
+  const [left, wide] = span(x, across, image.width, image.width / width);
+  const [top, tall] = span(y, down, image.height, image.height / height);
+  return [left, top, wide, tall];
+}
+
+export function drawTile(scan: Scan, { box, shrink }: Pick<TileOrder, "box" | "shrink">): Promise<Buffer> {
+  const [left, top, width, height] = areaOf(scan, box);
+  return fromPixels(scan.image.data, scan.image.width, scan.image.height, 1)
+    .extract({ left, top, width, height })
+    .resize(Math.ceil(box[2] / shrink), Math.ceil(box[3] / shrink), { fit: "fill" })
+    .toColourspace("b-w")
+    .jpeg({ quality: 85, optimiseCoding: false })
+    .toBuffer();
+}
+
+/** A PNG of one line, upright and straightened along its baseline. */
+export function drawLine(scan: Scan, { line, rotation }: Pick<LineOrder, "line" | "rotation">): Promise<Buffer> {
+  const [x, y, across, down] = line.box;
+  const reach = Math.min(across, down);
+  const [left, top, width, height] = areaOf(scan, [x - reach, y - reach, across + 2 * reach, down + 2 * reach]);
+  const around: View = { image: crop(scan.image, left, top, width, height), toSupplied: (u, v) => [u, v] };
+  const { image } = rotation === 0 ? around : turn(around, rotation);
+  const place = (point: Point): Point => {
+    const [u, v] = [
+      (point[0] * scan.image.width) / scan.width - left,
+      (point[1] * scan.image.height) / scan.height - top,
+    ];
+    return uprightPoint([u, v], { width, height, rotation });
+  };
+  const [[x0, y0], [x1, y1]] = [place([x, y]), place([x + across, y + down])];
+  const margin = MARGIN * Math.min(Math.abs(y1 - y0), Math.abs(x1 - x0));
+  // A box grows with any speck that joins the line, and would then show parts of the lines beside it.
+  const baseline = line.baseline.map(place);
+  const { top: tops, bottom: feet } = line.direction;
+  const scale = scan.image.height / scan.height;
+  const xHeight = feet[0] - tops[1] > 0 ? feet[0] - tops[1] : reach;
+  const [above, below] = [
+    Math.max(ASCENT * xHeight, feet[0] - tops[0]),
+    Math.max(DESCENT * xHeight, feet[1] - feet[0]),
+  ];
+  const levels = baseline.map(([, level]) => level);
+  const rect = {
+    left: Math.max(0, Math.min(x0, x1) - margin),
+    right: Math.min(image.width, Math.max(x0, x1) + margin),
+    top: Math.max(Math.min(y0, y1), Math.min(...levels) - scale * above),
+    bottom: Math.min(Math.max(y0, y1), Math.max(...levels) + scale * below),
+  };
+  const cut = cutOutLine(image, rect, baseline);
+  return fromPixels(cut.data, cut.width, cut.height, 1).toColourspace("b-w").png({ compressionLevel: 3 }).toBuffer();
+}

@@ -1,11 +1,13 @@
 import { hash } from "node:crypto";
+import type { RecogniserSettings } from "@galley/core/recognisers";
 import type { Result } from "@galley/formats/result";
 import type { Format, OutputOptions } from "@galley/formats/write/options";
 
 /** Everything that a user can choose and that changes what is read. All of it enters the fingerprint. */
-export type RecognitionSettings = {
+export interface RecognitionSettings extends RecogniserSettings {
   language?: string;
-};
+  mode?: "page" | "scene";
+}
 
 /** Which files are written, and where. None of it enters the fingerprint. */
 export interface Delivery {

@@ -3,13 +3,13 @@ import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { readManifest } from "@galley/core/models/folder";
 import { loadModels } from "@galley/core/models/load";
-import { readPage } from "@galley/core/read-page";
 import { type Document, openDocument, type Scan } from "@galley/formats/decode/document";
 import { storedPage } from "@galley/formats/pages";
 import { type Output, writeOutputs } from "@galley/formats/write/outputs";
 import { SourceFailure } from "../errors.ts";
 import { folderStore } from "../store/folder.ts";
 import type { SourceFile } from "./protocol.ts";
+import { readInMode } from "./read-in-mode.ts";
 import { serve } from "./serve.ts";
 
 let models: Awaited<ReturnType<typeof loadModels>>;
@@ -53,16 +53,13 @@ serve({
 
   async read({ file, number, settings, overlay }) {
     const { document } = await opened(file);
-    const started = performance.now();
-    const scan = await document.page(number);
-    const decode = Math.round(performance.now() - started);
-    const supplied = { width: scan.width, height: scan.height };
-    const { trace, ...reading } = await readPage(scan.image, models, { ...settings, supplied, trace: overlay });
-    reading.diagnostics.milliseconds.decode = decode;
-    const page = storedPage(number, scan, reading);
+    const read = await readInMode(document, number, models, { ...settings, trace: overlay });
+    const { trace, ...reading } = read.reading;
+    const page = storedPage(number, read.resolution, reading);
     if (!trace) return { page };
     const { drawOverlay } = await import("@galley/formats/write/overlay");
-    return { page, overlay: await drawOverlay(scan.image, reading, trace) };
+    const { image } = read.scan ?? (await document.page(number));
+    return { page, overlay: await drawOverlay(image, reading, trace) };
   },
 
   async write({ name, format, result, options, file }) {

@@ -1,6 +1,9 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { packagedFace } from "@galley/core/evaluate/experiments/material";
+import { PageComposer } from "@galley/core/render/page";
 import { parseXml } from "@rgrove/parse-xml";
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import { filesIn, folderWith } from "./support/fixtures.ts";
 import { galley } from "./support/galley.ts";
@@ -63,6 +66,21 @@ test.each([
   expect({ recogniser: "hybrid", decoder: "viterbi", ...engine.settings }).toEqual({ recogniser, decoder });
 });
 
+test("--mode scene reads a sign that differs from its ground in colour alone", async () => {
+  const page = new PageComposer(640, 300);
+  page.line("HARBOUR", 120, 170, { face: packagedFace("libre-franklin", "700-normal"), xHeight: 40 });
+  const pixels = [...page.finish().data].flatMap((grey) => (grey < 128 ? [255, 40, 60] : [20, 140, 140]));
+  const png = await sharp(Uint8Array.from(pixels), { raw: { width: 640, height: 300, channels: 3 } })
+    .png()
+    .toBuffer();
+  const folder = await folderWith({ "in/a.png": png, "in/a.gt.txt": "HARBOUR" });
+  const [input, out] = [join(folder, "in"), join(folder, "out")];
+  expect((await galley(["ocr", input, "--out", out, "--mode", "scene", "--format", "overlay"])).code).toBe(0);
+  expect((await report(input, "--results", out)).text.cer).toBe(0);
+  expect((await report(input, "--mode", "scene")).text.cer).toBe(0);
+  expect(await filesIn(out)).toContainEqual(expect.stringContaining("overlay"));
+});
+
 test("--lines reads lines as they are cut", async () => {
   const scored = await report(await folderWith(await lineImages("in", TYPED, 6)), "--lines");
   expect(scored.compared).toBe(6);
@@ -79,7 +97,7 @@ test("the experiments write their tables and plots", async () => {
   expect(right("improved", "random", "after")).toBeGreaterThan(85);
   const [, uncorrected, viterbi] = tables["word-correction"][0];
   expect(viterbi).toBeGreaterThan(uncorrected);
-  const [, path, marginals, alone] = tables.decoders.at(-1);
+  const [, path, marginals, alone] = tables.decoders.find(([noise]) => noise === 35);
   expect(Math.min(path, marginals)).toBeGreaterThan(alone);
 
   const plots = (await filesIn(out)).filter((name) => name.endsWith(".svg"));

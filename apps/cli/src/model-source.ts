@@ -1,30 +1,55 @@
-import { ModelError, type ModelFiles, readModelFiles } from "@galley/core/models/folder";
+/** The model that `--model` names, on this machine or in S3. */
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  MANIFEST,
+  type Manifest,
+  ModelError,
+  type ModelFiles,
+  manifestText,
+  readModelFiles,
+} from "@galley/core/models/folder";
 import { UsageError } from "@galley/jobs/errors";
+import type { RecognitionSettings } from "@galley/jobs/plan";
 import { inFolder, isS3, parseLocation } from "@galley/jobs/store/location";
 import type { Store } from "@galley/jobs/store/store";
 import { SHIPPED_MODELS } from "./installation.ts";
 import type { ModelFlags } from "./options.ts";
-import type { ReadingSettings } from "./reading.ts";
 
-export const modelLocation = ({ model }: ModelFlags): string => parseLocation(model ?? SHIPPED_MODELS);
+const locationOf = ({ model }: ModelFlags): string => parseLocation(model ?? SHIPPED_MODELS);
 
-/** Reads and checks the model that `--model` names, and that it has what the settings need. */
-export async function readModel(store: Store, flags: ModelFlags, settings: ReadingSettings = {}): Promise<ModelFiles> {
-  const location = modelLocation(flags);
+/** Refuses settings that a model has no part for, before any page is read. */
+export function checkModel({ languages, files }: Manifest, { language, mode, recogniser }: RecognitionSettings): void {
+  if (language !== undefined && !languages.includes(language)) {
+    throw new UsageError(`the model has no language "${language}": choose from ${languages.join(", ")}`);
+  }
+  if (mode === "scene" && !files["scene.json"]) throw new UsageError("the model has no part for --mode scene");
+  if (recogniser && !files[`${recogniser}.bin`]) {
+    throw new UsageError(`the model has no part for --recogniser ${recogniser}: galley train makes one`);
+  }
+}
+
+export async function readModel(
+  store: Store,
+  flags: ModelFlags,
+  settings: RecognitionSettings = {},
+): Promise<ModelFiles> {
+  const location = locationOf(flags);
   const fromBucket = (name: string): Promise<Buffer | undefined> => store.read(inFolder(location, name));
   if (isS3(location)) await store.check(location);
   const model = await readModelFiles(location, isS3(location) ? fromBucket : undefined).catch((error) => {
     throw error instanceof ModelError ? new UsageError(error.message) : error;
   });
-  const { language, recogniser } = settings;
-  const { languages } = model.manifest;
-  if (language !== undefined && !languages.includes(language)) {
-    throw new UsageError(`the model has no language "${language}": choose from ${languages.join(", ")}`);
-  }
-  if (recogniser && !model.files.has(`${recogniser}.bin`)) {
-    throw new UsageError(
-      `the model in ${location} has no ${recogniser} recogniser: galley train --recogniser ${recogniser} makes one`,
-    );
-  }
+  checkModel(model.manifest, settings);
   return model;
+}
+
+/** A folder that engines can open. They have no credentials, so a model from S3 is copied for as long as the command runs. */
+export async function modelFolder(flags: ModelFlags, { manifest, files }: ModelFiles): Promise<string> {
+  if (!isS3(locationOf(flags))) return locationOf(flags);
+  const folder = (await import("@galley/jobs/store/spool")).spoolPath();
+  await mkdir(folder);
+  for (const [name, body] of [...files, [MANIFEST, manifestText(manifest)] as const])
+    await writeFile(join(folder, name), body);
+  return folder;
 }

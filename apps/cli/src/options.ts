@@ -9,6 +9,7 @@ import type { Selection } from "@galley/jobs/sources/list";
 import { parseLocation } from "@galley/jobs/store/location";
 import { STALL_SECONDS } from "@galley/jobs/store/open";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { type ReadingFlags, settingsOf, withReadingOptions } from "./reading.ts";
 
 export function positive(text: string): number {
   const value = Number(text);
@@ -59,24 +60,19 @@ export interface ModelFlags {
   model?: string;
 }
 
-export interface PlanFlags extends DeliveryFlags, ModelFlags {
+export interface PlanFlags extends DeliveryFlags, ModelFlags, ReadingFlags {
   manifest?: string;
-  lang?: string;
   force?: boolean;
 }
 
 export function withModelOption(command: Command): Command {
-  return command.option("--model <dir>", "a model folder to use in place of the shipped one");
+  return command.option("--model <location>", "a model's folder or s3:// prefix, to use in place of the shipped one");
 }
 
 /** What to read, how, and into which formats. */
 export function withSourceOptions(command: Command): Command {
   command.option("--manifest <file>", "a list of sources, as text, CSV or JSON Lines");
-  return withModelOption(withFormatOptions(command)).option(
-    "--lang <code>",
-    "the language of every page (default: found for each page)",
-    (code) => code.toLowerCase(),
-  );
+  return withReadingOptions(withModelOption(withFormatOptions(command)));
 }
 
 export function withPlanOptions(command: Command): Command {
@@ -87,7 +83,7 @@ export function withPlanOptions(command: Command): Command {
 export function planOf(flags: PlanFlags): Plan {
   const delivery = deliveryOf(flags);
   const formats = [...new Set<Format>(["json", ...delivery.formats])];
-  return { ...delivery, formats, settings: { language: flags.lang }, force: Boolean(flags.force) };
+  return { ...delivery, formats, settings: settingsOf(flags), force: Boolean(flags.force) };
 }
 
 export function selectionOf(inputs: string[], { manifest }: PlanFlags): Selection {

@@ -1,17 +1,15 @@
 /** The options that change what is read, shared by `ocr`, `submit` and `eval`. */
-import { DECODERS, RECOGNISERS, type RecogniserSettings, WORD_CLASSIFIERS } from "@galley/core/recognisers";
+import { DECODERS, RECOGNISERS, WORD_CLASSIFIERS } from "@galley/core/recognisers";
 import { UsageError } from "@galley/jobs/errors";
 
+import type { RecognitionSettings } from "@galley/jobs/plan";
 import { type Command, Option } from "commander";
 
 const MODES = ["page", "scene"] as const;
 
-export interface ReadingFlags extends RecogniserSettings {
+export interface ReadingFlags extends Omit<RecognitionSettings, "language"> {
   lang?: string;
-  mode?: (typeof MODES)[number];
 }
-
-export type ReadingSettings = Omit<ReadingFlags, "lang"> & { language?: string };
 
 export function withReadingOptions(command: Command): Command {
   const choice = (flags: string, what: string, names: readonly string[]): Option =>
@@ -24,12 +22,17 @@ export function withReadingOptions(command: Command): Command {
     .addOption(choice("--word-classifier <name>", "how slices corrects words", WORD_CLASSIFIERS));
 }
 
+/** The library's callers come here with no parser before them, so the name is checked again. */
+function unlessFirst<T extends string>(chosen: T | undefined, names: readonly T[]): T | undefined {
+  if (chosen !== undefined && !names.includes(chosen))
+    throw new UsageError(`"${chosen}" is not one of ${names.join(", ")}`);
+  return chosen === names[0] ? undefined : chosen;
+}
+
 /** A default is left out, so that naming it gives the same fingerprint as not naming it. */
-export function settingsOf({ lang, mode, recogniser, decoder, wordClassifier }: ReadingFlags): ReadingSettings {
+export function settingsOf({ lang, mode, recogniser, decoder, wordClassifier }: ReadingFlags): RecognitionSettings {
   if (wordClassifier && recogniser !== "slices")
     throw new UsageError("--word-classifier goes with --recogniser slices");
-  const unlessFirst = <T>(chosen: T | undefined, names: readonly T[]): T | undefined =>
-    chosen === names[0] ? undefined : chosen;
   return {
     language: lang,
     mode: unlessFirst(mode, MODES),

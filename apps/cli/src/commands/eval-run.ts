@@ -9,11 +9,11 @@ import {
 } from "@galley/core/evaluate/errors";
 import { readKnownLines } from "@galley/core/evaluate/lines";
 import { type Models, openModels } from "@galley/core/models/load";
-import { readPage } from "@galley/core/read-page";
 import type { PageReading } from "@galley/core/result";
 import { parseResult } from "@galley/formats/result";
 import { fitToImage, parseLayout } from "@galley/formats/truth/layout";
 import { parseWordBoxes } from "@galley/formats/truth/words";
+import { readInMode } from "@galley/jobs/engine/read-in-mode";
 import { SourceFailure, UsageError } from "@galley/jobs/errors";
 import { inFolder, parseLocation, safeName } from "@galley/jobs/store/location";
 import { openStore } from "@galley/jobs/store/open";
@@ -93,8 +93,9 @@ async function gather(material: Material, inputs: string[], flags: EvalFlags): P
   return material
     .each(items, async (item) => {
       progress.update(done++, items.length, "reading");
-      const pages = await material.pages(item.image, (scan) =>
-        readPage(scan.image, models, { ...settings, supplied: scan }),
+      const pages = await material.pages(
+        item.image,
+        async (document, number) => (await readInMode(document, number, models, settings)).reading,
       );
       return [await compare(material, item, pages)];
     })

@@ -1,5 +1,8 @@
+import { digestOf } from "@galley/core/models/folder";
 import { PRIORITIES, type Priority } from "@galley/jobs/batch/submission";
+import { openStore } from "@galley/jobs/store/open";
 import { type Command, Option } from "commander";
+import { readModel } from "../model-source.ts";
 import {
   type FollowFlags,
   type PlanFlags,
@@ -9,7 +12,6 @@ import {
   withPlanOptions,
 } from "../options.ts";
 import { warn } from "../terminal.ts";
-import { identityOf } from "../workshop.ts";
 
 interface SubmitFlags extends PlanFlags, FollowFlags {
   batch?: string;
@@ -19,7 +21,7 @@ interface SubmitFlags extends PlanFlags, FollowFlags {
 async function submitBatch(inputs: string[], flags: SubmitFlags): Promise<void> {
   const { batch, priority } = flags;
   const request = { batch, selection: selectionOf(inputs, flags), plan: planOf(flags), priority };
-  const { models } = await identityOf(flags);
+  const models = digestOf((await readModel(openStore(), flags, request.plan.settings)).manifest);
   const [{ actOnBatch }, { submit }] = await Promise.all([import("../batches.ts"), import("@galley/producer/submit")]);
   await actOnBatch(flags, (fleet) => submit(fleet, { ...request, models }, warn));
 }

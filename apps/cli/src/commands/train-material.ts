@@ -1,7 +1,7 @@
 /** A user's images with their transcriptions, for `train` and `eval`. */
 import { cutOutLine, locateLine } from "@galley/core/adapt/locate";
 import type { KnownLine } from "@galley/core/evaluate/lines";
-import { openDocument, type Scan } from "@galley/formats/decode/document";
+import { type Document, openDocument } from "@galley/formats/decode/document";
 import { fitToImage, parseLayout } from "@galley/formats/truth/layout";
 import { pairTranscriptions, type Transcribed } from "@galley/formats/truth/pairs";
 import { decodeText } from "@galley/formats/truth/text";
@@ -93,13 +93,12 @@ export class Material {
   }
 
   /** Gives the pages of an image to `use`, one at a time. */
-  pages<T>(image: string, use: (scan: Scan, index: number, count: number) => T | Promise<T>): Promise<T[]> {
+  pages<T>(image: string, use: (document: Document, number: number) => Promise<T>): Promise<T[]> {
     return this.open(image, async (bytes) => {
       const document = await openDocument(bytes);
       const results: T[] = [];
       try {
-        for (let i = 0; i < document.pageCount; i++)
-          results.push(await use(await document.page(i + 1), i, document.pageCount));
+        for (let number = 1; number <= document.pageCount; number++) results.push(await use(document, number));
       } finally {
         document.close();
       }
@@ -115,7 +114,8 @@ export class Material {
     if (line === "") throw new FileFault("empty", `${text}: it is empty`);
     if (/[\r\n]/.test(line))
       throw new FileFault("page", `${text}: it has several lines, and a page needs ALTO or PAGE to say where they are`);
-    return this.pages(image, (scan, _, count) => {
+    return this.pages(image, async ({ page, pageCount: count }) => {
+      const scan = await page(1);
       if (count > 1 || scan.height > Math.min(TALLEST_LINE, 4 * scan.width))
         throw new SourceFailure("page", "it is not an image of one line");
       return { name: image, text: line, ...locateLine(scan.image, line) };
@@ -124,11 +124,12 @@ export class Material {
 
   private async outlinedLines(image: string, layout: string): Promise<KnownLine[]> {
     const pages = await this.parse(layout, parseLayout);
-    const found = await this.pages(image, (scan, index, count) => {
+    const found = await this.pages(image, async ({ page, pageCount: count }, number) => {
       if (count !== pages.length)
         throw new SourceFailure("pages", `it has ${counted(count, "page")}, and ${layout} has ${pages.length}`);
+      const scan = await page(number);
       const { width, height } = scan.image;
-      return fitToImage(pages[index], scan.image, scan).flatMap(({ id, text, box, baseline }, i) => {
+      return fitToImage(pages[number - 1], scan.image, scan).flatMap(({ id, text, box, baseline }, i) => {
         const name = `${layout}, ${id || `line ${i + 1}`}`;
         const inside = box && {
           left: Math.max(0, box.left),

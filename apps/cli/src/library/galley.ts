@@ -8,8 +8,10 @@ import { readSource, writeResult } from "@galley/jobs/results/in-memory";
 import type { Source } from "@galley/jobs/sources/entry";
 import { lastSegment, parseLocation } from "@galley/jobs/store/location";
 import { spoolPath } from "@galley/jobs/store/spool";
+import { checkModel } from "../model-source.ts";
 import { ENGINE_DEFAULTS } from "../options.ts";
-import { identityOf, openWorkshop } from "../workshop.ts";
+import { settingsOf } from "../reading.ts";
+import { openWorkshop } from "../workshop.ts";
 
 export type { Box, Line, Point, Word } from "@galley/core/result";
 export type { FailedPage, Page, ReadPage, Result } from "@galley/formats/result";
@@ -60,8 +62,9 @@ export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
   const { pageSeconds = ENGINE_DEFAULTS.pageSeconds, pageMemory = ENGINE_DEFAULTS.pageMemory } = options;
   const workshop = await openWorkshop({ ...ENGINE_DEFAULTS, ...options, pageSeconds, pageMemory });
   return {
-    async read(input, settings = {}) {
-      if (settings.language !== undefined) await identityOf({ model: options.model, lang: settings.language });
+    async read(input, asked = {}) {
+      const settings = settingsOf({ ...asked, lang: asked.language });
+      checkModel(workshop.manifest, settings);
       const result = await withSource(input, (source) => readSource(workshop, source, settings));
       return typeof input === "string" ? result : { ...result, source: { ...result.source, uri: FROM_MEMORY } };
     },

@@ -44,8 +44,8 @@ export interface TrainingReport extends Omit<Learnt, "parts"> {
 }
 
 export const HOLD_OUT = 0.1;
-/** Characters. Counting sequences takes about 50 bytes for each. */
-export const MOST_TEXT = 20_000_000;
+/** Characters. All their sequences are counted in memory. */
+export const MOST_TEXT = 10_000_000;
 /** Error rates of the base model: a line this wrong has the wrong text, provided that most lines are no worse than the other. */
 const MISMATCHED = 0.6;
 const LEGIBLE = 0.3;

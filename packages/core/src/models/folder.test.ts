@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { MANIFEST, MODEL_VERSION, ModelError, modelDigest, readModelFiles, sealModel } from "./folder.ts";
+import { digestOf, MANIFEST, MODEL_VERSION, ModelError, readModelFiles, sealModel } from "./folder.ts";
 import { loadModels } from "./load.ts";
 
 const SHIPPED = fileURLToPath(new URL("../../../../models", import.meta.url));
@@ -47,6 +47,8 @@ test.each<[string, (folder: string) => Promise<void>, RegExp]>([
   expect(error.message).toMatch(message);
   expect(error.message).toContain(folder);
 });
+
+const modelDigest = async (folder: string) => digestOf((await readModelFiles(folder)).manifest);
 
 test("a model is named by its content, wherever it lies", async () => {
   const [one, other] = [await smallModel(), await smallModel()];

@@ -79,10 +79,14 @@ export async function readModelFiles(folder: string, read?: PartReader): Promise
   return { manifest, files };
 }
 
-/** Checks a model, and names it by its content. */
-export async function modelDigest(folder: string): Promise<string> {
-  const { manifest, files } = await readModelFiles(folder);
-  return sha256([...files.keys()].map((name) => `${name} ${manifest.files[name]}`).join("\n"));
+/** Names a model by its content. */
+export function digestOf({ files }: Manifest): string {
+  return sha256(
+    Object.keys(files)
+      .sort()
+      .map((name) => `${name} ${files[name]}`)
+      .join("\n"),
+  );
 }
 
 export async function modelLanguages(folder: string): Promise<string[]> {

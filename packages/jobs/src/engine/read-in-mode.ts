@@ -1,0 +1,30 @@
+import type { Models } from "@galley/core/models/load";
+import { readPage } from "@galley/core/read-page";
+import type { PageReading, PageTrace } from "@galley/core/result";
+import type { Document, Resolution, Scan } from "@galley/formats/decode/scan";
+import type { RecognitionSettings } from "../plan.ts";
+
+export interface PageRead {
+  reading: PageReading & { trace?: PageTrace };
+  resolution: Resolution;
+  /** The page in grey, unless it was read in colour. */
+  scan?: Scan;
+}
+
+/** Decodes one page as its mode needs it, grey or in colour, and reads it. */
+export async function readInMode(
+  document: Document,
+  number: number,
+  models: Models,
+  options: RecognitionSettings & { trace?: boolean },
+): Promise<PageRead> {
+  const isScene = options.mode === "scene";
+  const read = isScene ? (await import("@galley/core/scene/read-scene")).readScene : readPage;
+  const started = performance.now();
+  const decoded = await (isScene ? document.photograph(number) : document.page(number));
+  const decode = Math.round(performance.now() - started);
+  const supplied = { width: decoded.width, height: decoded.height };
+  const reading = await read(decoded.image, models, { ...options, supplied });
+  reading.diagnostics.milliseconds.decode = decode;
+  return { reading, resolution: decoded, scan: isScene ? undefined : decoded };
+}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { openConsole } from "../console/running.ts";
-import { openSite } from "../support/fixtures.ts";
+import { openSite } from "../support/open-site.ts";
 import { slips } from "../support/slips.ts";
 
 test("the pilot, the console and the report work on a bucket, and need no Redis", async () => {

@@ -13,18 +13,23 @@ import onnx
 import torch
 from network import CHANNELS, Network
 from onnx import TensorProto, helper
-from onnxruntime import quantization
+from onnxruntime import InferenceSession, quantization
 from strips import Stream, as_input
+from train import error_rate
 
 CALIBRATION_LINES = 300
 
 
 class Calibration(quantization.CalibrationDataReader):
     def __init__(self, stream: Stream) -> None:
-        self.inputs = ({"ink": as_input(stream.line().pixels[:, :512]).numpy()} for _ in range(CALIBRATION_LINES))
+        self.stream, self.left = stream, CALIBRATION_LINES
 
     def get_next(self) -> dict[str, np.ndarray] | None:
-        return next(self.inputs, None)
+        self.left -= 1
+        ink = as_input(self.stream.line().pixels[:, :512]).numpy()
+        # The input's range must come out as exactly 0 to 1, blank strips notwithstanding.
+        ink[0, 0, 0, :2] = 0, 1
+        return {"ink": ink} if self.left >= 0 else None
 
 
 def attach_ends(model: onnx.ModelProto, height: int) -> None:
@@ -92,6 +97,15 @@ def main() -> None:
     layer = torch.cat([network.output.weight.T, network.output.bias[None]]).detach()
     layer.numpy().astype("<f4").tofile(args.models / "output-layer.bin")
     (args.models / "alphabet.json").write_text(json.dumps(saved["alphabet"], ensure_ascii=False) + "\n", encoding="utf-8")
+
+    session = InferenceSession(model.SerializeToString())
+    ends = {"weights": layer[:-1].numpy(), "bias": layer[-1].numpy()}
+    lines = stream.held_out
+    with torch.no_grad():
+        exact = [network(as_input(line.pixels)) for line in lines]
+    rounded = [torch.from_numpy(session.run(["emissions"], {"strip": line.pixels[None, None], **ends})[0]) for line in lines]
+    for name, scores in ("float", exact), ("int8", rounded):
+        print(f"{name}: {error_rate(scores, lines, stream.alphabet):.2%} errors on {len(lines)} held-out lines")
 
 
 if __name__ == "__main__":

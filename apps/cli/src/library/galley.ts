@@ -1,8 +1,9 @@
 /** Galley for a user's own program: `import { openGalley } from "galley-ocr"`. */
 import { rm, writeFile } from "node:fs/promises";
 import type { Result } from "@galley/formats/result";
-import type { OutputOptions, StoredFormat } from "@galley/formats/write/options";
+import { FORMATS, type OutputOptions, type StoredFormat } from "@galley/formats/write/options";
 import type { Output } from "@galley/formats/write/outputs";
+import { UsageError } from "@galley/jobs/errors";
 import type { RecognitionSettings } from "@galley/jobs/plan";
 import { readSource, writeResult } from "@galley/jobs/results/in-memory";
 import type { Source } from "@galley/jobs/sources/entry";
@@ -68,7 +69,11 @@ export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
       const result = await withSource(input, (source) => readSource(workshop, source, settings));
       return typeof input === "string" ? result : { ...result, source: { ...result.source, uri: FROM_MEMORY } };
     },
-    write(result, format, { name, source = result.source.uri, ...output } = {}) {
+    async write(result, format, { name, source = result.source.uri, ...output } = {}) {
+      if (!FORMATS.includes(format) || (format as string) === "overlay")
+        throw new UsageError(`there is no format "${format}" to write`);
+      if (format === "pdf" && source === FROM_MEMORY)
+        throw new UsageError("a PDF of a scan read from bytes needs them again: give the scan as `source`");
       const named = name ?? (result.source.uri === FROM_MEMORY ? "scan" : lastSegment(result.source.uri));
       return withSource(source, ({ uri }) => writeResult(workshop, { uri, name: named }, result, format, output));
     },

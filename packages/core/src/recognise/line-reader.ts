@@ -15,7 +15,7 @@ import { cutStrip, type LinePath, type Strip } from "./strip.ts";
 import { wordBoxes } from "./word-boxes.ts";
 
 /** The power to which the n-gram's probabilities are raised. */
-export const NGRAM_WEIGHT = 0.42;
+export const NGRAM_WEIGHT = 0.5;
 /** In x-heights, beside a line's ink. */
 const MARGIN = 0.75;
 /** Pixels of x-height. */

@@ -11,6 +11,7 @@ import { registerStatus } from "./commands/status.ts";
 import { registerSubmit } from "./commands/submit.ts";
 import { registerTrain } from "./commands/train.ts";
 import { registerWorker } from "./commands/worker.ts";
+import { addExamples } from "./examples.ts";
 import { version } from "./installation.ts";
 import { EXIT, warn } from "./terminal.ts";
 
@@ -26,6 +27,7 @@ registerReport(program);
 registerConsole(program);
 registerTrain(program);
 registerEval(program);
+addExamples(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>

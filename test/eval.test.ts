@@ -33,7 +33,7 @@ test("stored results are scored for text and word boxes, and a missing one is na
   expect(scored.boxes).toEqual({ images: 1, precision: 0.5, recall: 0.5, f: 0.5 });
   expect(await report(input)).toEqual(scored);
   expect((await galley(["eval", input, "--results", out])).stdout).toMatch(
-    /Character error rate: \d\.\d\d%.*f 0\.500.*c │ +e │/s,
+    /Character error rate: \d\.\d\d%.*f 0\.500.*c +│ +e │/s,
   );
 
   await Promise.all([rm(truth), rm(join(input, "box 1/a.gt.json"))]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openSite } from "../support/fixtures.ts";
+import { openSite } from "../support/open-site.ts";
 import { lineImages, pageImage, TYPED } from "../train-material.ts";
 
 test("a model trained into S3 is used by ocr, submit and a worker, with the batch's settings", async () => {

@@ -40,6 +40,8 @@ interface Comparison {
 }
 
 const [CONFUSIONS, WORST] = [20, 5];
+/** Characters, about 150 pages of a book. The time that an edit distance takes goes by the square of the length. */
+const LONGEST_TEXT = 300_000;
 
 function storedPages(material: Material, results: string, { name }: Item): Promise<PageReading[]> {
   return material.parse(inFolder(results, `${safeName(name)}.json`), (json) =>
@@ -68,6 +70,12 @@ async function compare(
         .flatMap((line) => line.words)
         .map(({ left, top, right, bottom }) => ({ box: [left, top, right - left, bottom - top] }));
     });
+  }
+  if (truth && truth.length > LONGEST_TEXT) {
+    throw new SourceFailure(
+      "too-large",
+      `${text ?? layout}: it has more than ${LONGEST_TEXT} characters: compare it in parts`,
+    );
   }
   const detected = found.flatMap((line) => line.words.map((word) => word.box));
   return { name, truth, read: found.map((line) => line.text).join("\n"), boxes: scoreBoxes(words, detected) };

@@ -21,6 +21,7 @@ const EXAMPLES: Record<string, string[]> = {
   pilot: ["pilot s3://archive/scans --sample 200"],
   report: ["report results --out report"],
   console: ["console results"],
+  corrections: ["corrections results --out lines"],
   train: ["train transcribed --out my-model"],
   eval: ["eval transcribed", "eval transcribed --results results"],
 };

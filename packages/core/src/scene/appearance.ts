@@ -71,7 +71,8 @@ class AppearanceMeter {
     features[FEATURE_COUNT + 5] = Number(channel.surround !== undefined);
     this.measureStrokes(columns, rows, FEATURE_COUNT + 6);
     this.measureOutline(region, columns, rows, FEATURE_COUNT + 11);
-    return { ...region, x: shape.x, y: shape.y, stroke: this.stroke, ink: this.ink, ground: this.ground, features };
+    const { stroke, ink, ground } = this;
+    return Object.assign(region, { x: shape.x, y: shape.y, stroke, ink, ground, features });
   }
 
   /** Five features: a letter's strokes are thin, even, and crossed a few times by any row. */

@@ -8,8 +8,11 @@ export interface Channel {
   plane: number;
   /** Whether it looks for text above its ground in that plane, as light letters on a dark sign are. */
   inverted: boolean;
-  /** A far smaller octave, when each pixel is measured against its surroundings. */
-  surround?: Octave;
+  /**
+   * Set when each pixel is measured against its surroundings: a far smaller octave, and the least relief that
+   * can be ink. The rest stays out of the component tree, which saves most of its time.
+   */
+  surround?: { octave: Octave; floor: number };
   /** The heights of its letters, in its own pixels. */
   lowest: number;
   tallest: number;
@@ -22,21 +25,22 @@ const LEAST_STEP = 2.5;
 const [RELIEF, KNEE] = [36, 8];
 
 /**
- * Letters of every size are sought in relief at up to 800 pixels, which holds through glare and shadow. Plain
- * brightness is searched at half that size, where dotted and weathered letters close up, and at twice it for
- * small ones. Cameras record colour at half their resolution, so no more is used.
+ * Letters of every size are sought in relief at up to 800 pixels, which holds through glare and shadow, and
+ * small ones at twice that. Plain brightness is searched at half the size, where dotted and weathered letters
+ * close up. Cameras record colour at half their resolution, so no more of it is used.
  */
 export function channelsOf(octaves: Octave[]): Channel[] {
   const last = octaves.length - 1;
   const fits = octaves.findIndex(({ planes: [{ width, height }] }) => Math.max(width, height) <= LONGEST_SIDE / 2);
   const main = fits < 0 ? last : fits;
+  const far = octaves[Math.min(last, main + 4)];
   const any = Number.POSITIVE_INFINITY;
   return [
-    { octave: octaves[main], plane: 0, lowest: 6, tallest: any, surround: octaves[Math.min(last, main + 4)] },
+    { octave: octaves[main], plane: 0, lowest: 6, tallest: any, surround: { octave: far, floor: -20 } },
     { octave: octaves[Math.max(1, main)], plane: 1, lowest: 7, tallest: any },
     { octave: octaves[Math.max(1, main)], plane: 2, lowest: 7, tallest: any },
     { octave: octaves[main + 1], plane: 0, lowest: 7, tallest: any },
-    { octave: octaves[main - 1], plane: 0, lowest: 8, tallest: 48 },
+    { octave: octaves[main - 1], plane: 0, lowest: 8, tallest: 48, surround: { octave: far, floor: 10 } },
   ]
     .filter(({ octave }) => octave !== undefined)
     .flatMap((channel) => [false, true].map((inverted) => ({ ...channel, inverted })));
@@ -70,11 +74,12 @@ function relief(image: GreyImage, surround: GreyImage): GreyImage {
 /** A channel as levels for the component tree, rising towards the ink, and the grey levels in one of them. */
 export function levelsOf({ octave, plane, inverted, surround }: Channel): GreyImage & { step: number } {
   const source = octave.planes[plane];
-  const { data, width, height } = surround ? relief(source, surround.planes[plane]) : source;
+  const { data, width, height } = surround ? relief(source, surround.octave.planes[plane]) : source;
   const counts = new Int32Array(256);
   for (let i = 0; i < data.length; i += 7) counts[data[i]]++;
   const step = Math.max(LEAST_STEP, (histogramQuantile(counts, 0.995) - histogramQuantile(counts, 0.005)) / THRESHOLDS);
-  const table = new Uint8Array(256).map((_, grey) => 1 + (inverted ? grey : 255 - grey) / step);
+  const floor = surround ? 128 + surround.floor : 0;
+  const table = new Uint8Array(256).map((_, grey) => Math.max(0, 1 + ((inverted ? grey : 255 - grey) - floor) / step));
   const levels = greyImage(width, height);
   const out = levels.data;
   for (let row = width; row < data.length - width; row += width) {

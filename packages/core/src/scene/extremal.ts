@@ -28,9 +28,8 @@ export interface Extremal extends Rect {
   parent: number;
 }
 
-const MOST_VARIATION = 1;
-/** Levels. Relief enlarges the sensor's noise, so it needs more. */
-const LEAST_DEPTH = { plain: 3, relief: 5 };
+/** The most variation and the fewest levels of depth. Relief enlarges the sensor's noise, so it asks for more. */
+const LIMITS = { plain: { mostVariation: 1, leastDepth: 3 }, relief: { mostVariation: 0.4, leastDepth: 7 } };
 /** A node that grows by this factor has joined others of its own size, which ends its branch. */
 const JOIN = 1.6;
 /** Widths in heights, for a word of touching letters, and heights in widths, for a thin l. */
@@ -66,11 +65,13 @@ export function findExtremals(
     if (child[up] < 0 || nodes[child[up] + AREA] < nodes[node + AREA]) child[up] = node;
   }
 
-  const leastDepth = LEAST_DEPTH[surround ? "relief" : "plain"];
+  const depthOf = (node: number): number =>
+    peak[node >> 3] - (nodes[node + PARENT] < 0 ? 0 : nodes[nodes[node + PARENT] + LEVEL]);
+  const { mostVariation, leastDepth } = LIMITS[surround ? "relief" : "plain"];
   let total = 0;
   for (let node = 0, i = 0; node < end; node += FIELDS, i++) {
     const parent = nodes[node + PARENT];
-    if (parent < 0 || isPart(nodes, node)) continue;
+    if (isPart(nodes, node)) continue;
     const height = nodes[node + BOTTOM] - nodes[node + TOP];
     const width = nodes[node + RIGHT] - nodes[node + LEFT];
     const area = nodes[node + AREA];
@@ -80,16 +81,16 @@ export function findExtremals(
       width <= WIDEST * height &&
       height <= THINNEST * width &&
       area >= LEAST_FILL * width * height &&
-      variation[i] <= MOST_VARIATION &&
-      peak[i] - nodes[parent + LEVEL] >= leastDepth &&
-      (variation[i] < variation[parent >> 3] || nodes[parent + AREA] > JOIN * area) &&
+      variation[i] <= mostVariation &&
+      depthOf(node) >= leastDepth &&
+      (parent < 0 || variation[i] < variation[parent >> 3] || nodes[parent + AREA] > JOIN * area) &&
       (child[i] < 0 || variation[i] <= variation[child[i] >> 3] || area > JOIN * nodes[child[i] + AREA])
     ) {
       kept[i] = 1;
       spans[i]++;
       total++;
     }
-    spans[parent >> 3] += spans[i];
+    if (parent >= 0) spans[parent >> 3] += spans[i];
   }
 
   const extremals = new Array<Extremal>(total);
@@ -112,7 +113,7 @@ export function findExtremals(
       bottom: nodes[node + BOTTOM],
       area: nodes[node + AREA],
       variation: variation[i],
-      depth: peak[i] - nodes[up + LEVEL],
+      depth: depthOf(node),
       place,
       span: spans[i],
       parent,

@@ -46,7 +46,7 @@ const SINKS = /[gjpqy]/;
 
 /** Whether glyphs are worth the network's time. */
 function isPromising(glyphs: Glyph[]): boolean {
-  return mean(glyphs.map((glyph) => glyph.score)) + 1.2 * Math.log(glyphs.length) > -0.5;
+  return mean(glyphs.map((glyph) => glyph.score)) + 1.2 * Math.log(glyphs.length) > -1.2;
 }
 
 /** A word's box: that of its glyphs, with the dots, accents and missed strokes that its reading calls for. */

@@ -130,6 +130,11 @@ test("a turned scan stands upright beside its text, and is corrected from the ke
   await field.focus();
   await page.keyboard.press("Tab");
   await soon(() => field.inputValue()).toBe(lines[1].text);
+  await page.keyboard.press("ArrowUp");
+  await soon(() => field.inputValue()).toBe(lines[0].text);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Tab");
+  await soon(() => field.inputValue()).toBe(lines[1].text);
   await page.keyboard.type("Zürich");
   await page.keyboard.press("ArrowUp");
   await soon(() => field.inputValue()).toBe(lines[0].text);

@@ -7,9 +7,9 @@ type Term = [name: string, value: string, swatch?: string];
 
 const KEYS = [
   ["Enter", "save or confirm"],
-  ["Tab", "next doubtful word"],
+  ["Tab", "next doubt"],
   ["↑ ↓", "line"],
-  ["Esc", "drop the change"],
+  ["Esc", "discard"],
   ["PgUp PgDn", "page"],
 ];
 

@@ -60,7 +60,7 @@ export interface EditorProps {
 /** The chosen line: its picture over a field to type in. Leaving it in any way but Esc saves a change. */
 export function Editor({ line, text, picture, entry, save, move, cancel }: EditorProps): VNode {
   const field = useRef<HTMLTextAreaElement>(null);
-  const state = useRef({ saved: text, typed: text, save }).current;
+  const state = useRef({ saved: text, typed: text, save, isFresh: !entry }).current;
   const [shown, setShown] = useState(text);
   state.save = save;
   const commit = (always = false): void => {
@@ -93,10 +93,11 @@ export function Editor({ line, text, picture, entry, save, move, cancel }: Edito
   function toDoubt(step: 1 | -1): void {
     const input = field.current as HTMLTextAreaElement;
     const doubts = doubtsIn(input.value, line);
+    // A line opens with the caret at its end, and its own doubtful words must not be passed over for that.
+    const from = state.isFresh && input.selectionStart === input.value.length ? 0 : input.selectionEnd;
+    state.isFresh = false;
     const next =
-      step > 0
-        ? doubts.find(([start]) => start >= input.selectionEnd)
-        : doubts.findLast(([, end]) => end < input.selectionStart);
+      step > 0 ? doubts.find(([start]) => start >= from) : doubts.findLast(([, end]) => end < input.selectionStart);
     if (next) input.setSelectionRange(...next);
     else move(step, true);
   }
@@ -128,6 +129,7 @@ export function Editor({ line, text, picture, entry, save, move, cancel }: Edito
           autocapitalize="off"
           onInput={({ currentTarget }) => {
             state.typed = currentTarget.value;
+            state.isFresh = false;
             setShown(state.typed);
           }}
           onKeyDown={onKeyDown}

@@ -9,9 +9,11 @@ import { uprightPoint } from "@galley/formats/upright";
 import type { LineOrder, TileOrder } from "./protocol.ts";
 
 /** In line heights: the paper shown to the left and right of a line. */
-const MARGIN = 0.3;
-/** In x-heights: the room for letters above and below the baseline. */
-const [ASCENT, DESCENT] = [1.6, 0.55];
+const MARGIN = 0.15;
+/** In x-heights. */
+const LINE_HEIGHT = 2.2;
+/** Shares of a line's height: what lies above the baseline, and what is kept however small its x-height seems. */
+const [ABOVE, LEAST_KEPT] = [0.73, 0.8];
 
 /** The pixels of the decoded image that a box covers, at least one. */
 function areaOf({ image, width, height }: Scan, [x, y, across, down]: Box): Box {
@@ -49,22 +51,18 @@ export function drawLine(scan: Scan, { line, rotation }: Pick<LineOrder, "line" 
     return uprightPoint([u, v], { width, height, rotation });
   };
   const [[x0, y0], [x1, y1]] = [place([x, y]), place([x + across, y + down])];
-  const margin = MARGIN * Math.min(Math.abs(y1 - y0), Math.abs(x1 - x0));
-  // A box grows with any speck that joins the line, and would then show parts of the lines beside it.
   const baseline = line.baseline.map(place);
-  const { top: tops, bottom: feet } = line.direction;
-  const scale = scan.image.height / scan.height;
-  const xHeight = feet[0] - tops[1] > 0 ? feet[0] - tops[1] : reach;
-  const [above, below] = [
-    Math.max(ASCENT * xHeight, feet[0] - tops[0]),
-    Math.max(DESCENT * xHeight, feet[1] - feet[0]),
-  ];
   const levels = baseline.map(([, level]) => level);
+  const [highest, lowest] = [Math.min(...levels), Math.max(...levels)];
+  const tall = Math.abs(y1 - y0) - (lowest - highest);
+  // A box grows with any speck that joins the line, and would then show parts of the lines beside it.
+  const xHeight = ((line.direction.bottom[0] - line.direction.top[1]) * scan.image.height) / scan.height;
+  const room = Math.max(LINE_HEIGHT * xHeight, LEAST_KEPT * tall);
   const rect = {
-    left: Math.max(0, Math.min(x0, x1) - margin),
-    right: Math.min(image.width, Math.max(x0, x1) + margin),
-    top: Math.max(Math.min(y0, y1), Math.min(...levels) - scale * above),
-    bottom: Math.min(Math.max(y0, y1), Math.max(...levels) + scale * below),
+    left: Math.max(0, Math.min(x0, x1) - MARGIN * tall),
+    right: Math.min(image.width, Math.max(x0, x1) + MARGIN * tall),
+    top: Math.max(Math.min(y0, y1), highest - ABOVE * room),
+    bottom: Math.min(Math.max(y0, y1), lowest + (1 - ABOVE) * room),
   };
   const cut = cutOutLine(image, rect, baseline);
   return fromPixels(cut.data, cut.width, cut.height, 1).toColourspace("b-w").png({ compressionLevel: 3 }).toBuffer();

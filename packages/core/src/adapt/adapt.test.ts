@@ -66,10 +66,12 @@ describe("language", () => {
   };
 
   test.each(["", "the r", "et ver", "zq", "in the", "erat "])(
-    "a blend after %j sums to 1, and weighs what each finds likeliest",
+    "a blend after %j sums to about 1, and weighs what each finds likeliest",
     (before) => {
       const [a, b, blend] = [english, latin, blendNgrams(english, latin, 0.3)].map((bytes) => next(bytes, before));
-      expect(Math.abs(sum(blend) - 1)).toBeLessThan(0.1);
+      // Some chance is kept for symbols never seen, and stored chances are rounded by up to 4%.
+      expect(sum(blend)).toBeGreaterThan(0.7 * sum(a) + 0.3 * sum(b) - 0.05);
+      expect(sum(blend)).toBeLessThan(1.1);
       for (const i of [argMax(a), argMax(b)])
         expect(Math.abs(Math.log(blend[i] / (0.7 * a[i] + 0.3 * b[i])))).toBeLessThan(0.5);
     },

@@ -30,7 +30,7 @@ try {
   // @ts-expect-error The types are real, not `any`.
   await assert.rejects(galley.write(fromPath, "docx"), /no format "docx"/);
   // @ts-expect-error Likewise.
-  await assert.rejects(galley.read(scan, { mode: "photo" }), /mode/);
+  await assert.rejects(galley.read(scan, { mode: "photo" }), /"photo" is not one of/);
 } finally {
   await galley.close();
 }

@@ -28,7 +28,7 @@ const EXAMPLES: Record<string, string[]> = {
 
 export function addExamples(program: Command): void {
   for (const command of [program, ...program.commands]) {
-    const lines = EXAMPLES[command.name()].map((example) => `  galley ${example}`);
-    command.addHelpText("after", `\nExamples:\n${lines.join("\n")}`);
+    const lines = (EXAMPLES[command.name()] ?? []).map((example) => `  galley ${example}`);
+    if (lines.length > 0) command.addHelpText("after", `\nExamples:\n${lines.join("\n")}`);
   }
 }

@@ -2,6 +2,7 @@ import type { View } from "../image/view.ts";
 import { clamp } from "../numeric/statistics.ts";
 import type { Rect } from "../regions/boxes.ts";
 import type { Box, Direction, PageReading, Point } from "../result.ts";
+import { uprightPoint } from "./upright.ts";
 
 /** Carries geometry from a view of the page back to the supplied image. */
 export class Geometry {
@@ -38,17 +39,8 @@ export class Geometry {
 
   /** A direction in working pixels, as one in the supplied image turned upright. */
   direction({ slope, top, bottom }: Direction, scale: number): Direction {
-    const { width, height, rotation } = this.page;
-    const upright = (x: number, offset: number): Point => {
-      const [u, v] = this.view.toSupplied(x * scale, (slope * x + offset) * scale);
-      return rotation === 0
-        ? [u, v]
-        : rotation === 90
-          ? [height - v, u]
-          : rotation === 180
-            ? [width - u, height - v]
-            : [v, width - u];
-    };
+    const upright = (x: number, offset: number): Point =>
+      uprightPoint(this.view.toSupplied(x * scale, (slope * x + offset) * scale), this.page);
     const [from, to] = [upright(0, 0), upright(1, 0)];
     const turned = (to[1] - from[1]) / (to[0] - from[0]);
     const carry = (offset: number): number => {

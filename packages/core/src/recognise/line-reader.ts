@@ -80,6 +80,7 @@ export class LineReader {
       left: (left - MARGIN * xHeight) * scale,
       right: (right + MARGIN * xHeight) * scale,
       xHeight: xHeight * scale,
+      margin: MARGIN * xHeight * scale,
       baseline: (x) => heightAt(baseline, x / scale) * scale,
       paper: paper && ((x) => paperAt(paper, x / scale, heightAt(baseline, x / scale) - xHeight / 2)),
     };
@@ -102,7 +103,7 @@ export class LineReader {
     const { alphabet, calibration } = this.models;
     const dictionary = this.language?.dictionary;
     const decoded = decodeWords(frames, lineModelOf(this.models, this.language), alphabet);
-    const boxes = wordBoxes(strip, decoded);
+    const boxes = wordBoxes(strip, decoded, Math.floor((0.6 * (path.margin ?? 0)) / strip.step));
     const clarity = lineClarity(decoded);
     const words = decoded.map((word, i) => {
       const { text, raw } = chooseSpelling(word, dictionary);

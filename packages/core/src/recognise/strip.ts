@@ -16,6 +16,8 @@ export const STRIP = {
 export interface LinePath {
   left: number;
   right: number;
+  /** How far `left` and `right` lie beyond the ink. */
+  margin?: number;
   xHeight: number;
   baseline: (x: number) => number;
   /** Widens the strip further. Training varies it, to stand for narrow and wide type. */

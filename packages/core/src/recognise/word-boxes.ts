@@ -19,11 +19,11 @@ function widestBlank(inked: Uint8Array, from: number, to: number): number {
   return best;
 }
 
-/** The box of each word's ink, in the strip's pixels. */
-export function wordBoxes({ data, width, height }: Strip, words: DecodedWord[]): Rect[] {
+/** The box of each word's ink, in the strip's pixels. What lies in the `margin` columns at each end is not the line's. */
+export function wordBoxes({ data, width, height }: Strip, words: DecodedWord[], margin = 0): Rect[] {
   const inked = new Uint8Array(width);
   for (let row = (X_LINE - 4) * width; row < STRIP.baseline * width; row += 2 * width) {
-    for (let x = 0; x < width; x++) inked[x] |= Number(data[row + x] > INK);
+    for (let x = margin; x < width - margin; x++) inked[x] |= Number(data[row + x] > INK);
   }
   const place = (frame: number): number => frame * STRIP.frameWidth + STRIP.frameWidth / 2;
   let start = 0;

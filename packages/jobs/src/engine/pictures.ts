@@ -2,10 +2,10 @@
 import { cutOutLine } from "@galley/core/adapt/locate";
 import { crop, turn, type View } from "@galley/core/image/view";
 import { clamp } from "@galley/core/numeric/statistics";
+import { uprightPoint } from "@galley/core/page/upright";
 import type { Box, Point } from "@galley/core/result";
 import type { Scan } from "@galley/formats/decode/scan";
 import { fromPixels } from "@galley/formats/decode/vips";
-import { uprightPoint } from "@galley/formats/upright";
 import type { LineOrder, TileOrder } from "./protocol.ts";
 
 /** In line heights: the paper shown to the left and right of a line. */

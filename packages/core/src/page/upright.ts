@@ -1,4 +1,4 @@
-import type { PageReading, Point } from "@galley/core/result";
+import type { PageReading, Point } from "../result.ts";
 
 /** Where a point of an image lies once the image is turned upright by its rotation. */
 export function uprightPoint(

@@ -4,6 +4,7 @@ import sharp from "sharp";
 import type { Env } from "./galley.ts";
 
 const SAMPLE = fileURLToPath(new URL("../../samples/book.png", import.meta.url));
+const STRIP_OFFSETS = 273;
 export const KINDS = 6;
 const [WIDTH, HEIGHT] = [700, 130];
 
@@ -42,12 +43,16 @@ export async function booklet(pages: number): Promise<Buffer> {
   return image(Buffer.concat(all), pages).tiff({ compression: "deflate" }).toBuffer();
 }
 
-/** Spoils the first strip of one page. libtiff writes each page's strips straight after the directory before. */
+/** Spoils the start of one page's first strip. */
 export function withDamagedPage(tiff: Buffer, number: number): Buffer {
   let directory = tiff.readUInt32LE(4);
   for (let page = 1; page < number; page++)
     directory = tiff.readUInt32LE(directory + 2 + 12 * tiff.readUInt16LE(directory));
-  return Buffer.from(tiff).fill(0x55, directory - 600, directory - 100);
+  let entry = directory + 2;
+  while (tiff.readUInt16LE(entry) !== STRIP_OFFSETS) entry += 12;
+  const value = tiff.readUInt32LE(entry + 8);
+  const strip = tiff.readUInt32LE(entry + 4) === 1 ? value : tiff.readUInt32LE(value);
+  return Buffer.from(tiff).fill(0xff, strip + 2, strip + 40);
 }
 
 export type Poison = "crash" | "spin" | "hoard" | "kill-worker";

@@ -2,10 +2,11 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
+import { measureLevelLine } from "@galley/core/adapt/locate";
 import { rescale } from "@galley/core/image/band";
 import type { GreyImage } from "@galley/core/image/grey";
 import type { Random } from "@galley/core/numeric/random";
-import { clamp, quantile } from "@galley/core/numeric/statistics";
+import { quantile } from "@galley/core/numeric/statistics";
 import { ALPHABET, foldText } from "@galley/core/recognise/alphabet";
 import { cutStrip } from "@galley/core/recognise/strip";
 import { impress, scan } from "@galley/core/render/degrade";
@@ -31,30 +32,6 @@ export function isHeldOut({ name }: ScannedLine): boolean {
   return Number.parseInt(name.slice(-4), 16) % 64 === 0;
 }
 
-/** The band between x-height and baseline is the run of rows with the most vertical strokes. */
-function measure({ data, width, height }: GreyImage, text: string): LevelLine {
-  const strokes = Array.from({ length: height }, (_, y) => {
-    let total = 0;
-    for (let i = y * width + 1; i < (y + 1) * width; i++) total += Math.abs(data[i] - data[i - 1]);
-    return total;
-  });
-  const [low, high] = [Math.min(...strokes), quantile(strokes, 0.85)];
-  const half = low + 0.52 * (high - low);
-  let best = { gain: 0, from: 0, to: height - 1 };
-  for (let from = 0; from < height; from++) {
-    for (let to = from, gain = 0; to < height; to++) {
-      gain += strokes[to] - half;
-      if (gain > best.gain) best = { gain, from, to };
-    }
-  }
-  const crossing = (inner: number, outer: number): number =>
-    outer < 0 || outer >= height ? 0.5 : clamp((strokes[inner] - half) / (strokes[inner] - strokes[outer] || 1), 0, 1);
-  const baseline = best.to + 0.5 + crossing(best.to, best.to + 1);
-  const band = baseline - (best.from + 0.5 - crossing(best.from, best.from - 1));
-  const tall = (text.match(/[\p{Lu}\d]/gu) ?? []).length > 1.3 * (text.match(/\p{Ll}/gu) ?? []).length;
-  return { left: 2, right: width - 2, baseline, xHeight: Math.max(6, tall ? 0.7 * band : band) };
-}
-
 async function readLine(folder: string, file: string): Promise<ScannedLine> {
   const name = file.replace(/\.\w+$/, "");
   const text = foldText(readFileSync(join(folder, `${name}.gt.txt`), "utf8"));
@@ -62,7 +39,8 @@ async function readLine(folder: string, file: string): Promise<ScannedLine> {
   const [ink, paper] = [quantile(data, 0.01), quantile(data, 0.6)];
   const white = Uint8ClampedArray.from(data, (grey) => (255 * (grey - ink)) / Math.max(30, paper - ink));
   const image = { width: info.width, height: info.height, data: new Uint8Array(white.buffer) };
-  return { name, image, text, ...measure(image, text) };
+  const { baseline, xHeight } = measureLevelLine(image, text);
+  return { name, image, text, left: 2, right: image.width - 2, baseline, xHeight: Math.max(6, xHeight) };
 }
 
 function isUsable({ text, right, xHeight }: ScannedLine): boolean {

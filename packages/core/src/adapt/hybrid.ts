@@ -3,11 +3,11 @@ import type { Models } from "../models/load.ts";
 import { bestOf } from "../numeric/choose.ts";
 import type { Random } from "../numeric/random.ts";
 import { clamp } from "../numeric/statistics.ts";
+import { openTrunk } from "../recognise/network.ts";
 import { adaptDictionary, adaptNgram } from "./language.ts";
 import { refitMixtures } from "./mixtures.ts";
 import { adaptOutputLayer, withCharacters } from "./output-layer.ts";
 import { unseenCharacters } from "./spelling.ts";
-import { openTrunk } from "./trunk.ts";
 
 /** What each kind of training starts from. */
 export interface Lesson {

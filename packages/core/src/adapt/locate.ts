@@ -55,6 +55,13 @@ function xHeightOf(edges: number[], [top, bottom]: [number, number], text: strin
   return bottom - bestOf(rows, (y) => edges[y] - edges[y - 1]) + 0.5;
 }
 
+/** The baseline and x-height of a level line of `text`. */
+export function measureLevelLine(image: GreyImage, text: string): { baseline: number; xHeight: number } {
+  const edges = strokeProfile(image);
+  const core = coreRows(edges);
+  return { baseline: core[1], xHeight: Math.max(image.height / 8, 4, xHeightOf(edges, core, text)) };
+}
+
 /** Measures an image that holds one line of `text`, dark on light. */
 export function locateLine(given: GreyImage, text: string): LineImage {
   const paper = median(given.data.filter((_, i) => i % 7 === 0));
@@ -69,11 +76,9 @@ export function locateLine(given: GreyImage, text: string): LineImage {
   const image = sample(0);
   const ink = binarise(image);
   const slope = width > LEAST_FOR_SKEW * height ? skewOf(ink) : 0;
-  const edges = strokeProfile(sample(slope));
-  const core = coreRows(edges);
-  const xHeight = Math.max(height / 8, 4, xHeightOf(edges, core, text));
+  const { baseline: middle, xHeight } = measureLevelLine(sample(slope), text);
   const { left, right } = inkBox(ink, 0, width);
-  const baseline = (x: number): number => core[1] + slope * (x - width / 2);
+  const baseline = (x: number): number => middle + slope * (x - width / 2);
   return {
     image,
     path: { left: left - MARGIN * xHeight, right: right + MARGIN * xHeight, xHeight, baseline, paper: () => paper },

@@ -6,9 +6,8 @@ import type { GreyImage } from "../image/grey.ts";
 import { shuffled } from "../numeric/choose.ts";
 import type { Random } from "../numeric/random.ts";
 import { foldText } from "../recognise/alphabet.ts";
-import type { Frames } from "../recognise/network.ts";
+import type { Frames, Trunk } from "../recognise/network.ts";
 import { cutStrip } from "../recognise/strip.ts";
-import type { Trunk } from "./trunk.ts";
 
 /** Rows of one value for each class: a row for each feature, and then the biases. */
 export interface OutputLayer {

@@ -11,24 +11,47 @@ export interface Frames {
 
 export type Network = (strip: GreyImage) => Promise<Frames>;
 
-/** @param outputLayer Float weights, feature by feature, and then the biases: each row has one value a class. */
-export async function openNetwork(trunk: Uint8Array, outputLayer: Float32Array, classes: number): Promise<Network> {
+/**
+ * Reads a strip with the given output layer: float weights, feature by feature, and then the biases, each row with one
+ * value a class. `features` is what the trunk fed that layer, frame by frame.
+ */
+export type Trunk = (
+  strip: GreyImage,
+  layer: Float32Array,
+  classes: number,
+) => Promise<Frames & { features: Float32Array }>;
+
+/** @param outputs What to copy out of the runtime. Features that are not asked for come back empty. */
+export async function openTrunk(bytes: Uint8Array, outputs = ["emissions", "features"]): Promise<Trunk> {
   // The runtime reports to its maker unless this is set before it loads.
   process.env.ORT_DISABLE_TELEMETRY = "1";
   const { InferenceSession, Tensor }: typeof Runtime = createRequire(import.meta.url)("onnxruntime-node");
-  const session = await InferenceSession.create(trunk, {
+  const session = await InferenceSession.create(bytes, {
     intraOpNumThreads: 1,
     interOpNumThreads: 1,
     // Strips differ in width, and the runtime would keep a plan of memory for each one.
     enableMemPattern: false,
     logSeverityLevel: 3,
   });
-  const features = outputLayer.length / classes - 1;
-  const weights = new Tensor("float32", outputLayer.slice(0, -classes), [features, classes]);
-  const bias = new Tensor("float32", outputLayer.slice(-classes), [classes]);
-  return async ({ data, width, height }) => {
-    const strip = new Tensor("uint8", data, [1, 1, height, width]);
-    const { emissions } = await session.run({ strip, weights, bias }, ["emissions"]);
-    return { count: emissions.dims[0], classes, chances: emissions.data as Float32Array };
+  const none = new Float32Array(0);
+  return async ({ data, width, height }, layer, classes) => {
+    const inputs = {
+      strip: new Tensor("uint8", data, [1, 1, height, width]),
+      weights: new Tensor("float32", layer.subarray(0, -classes), [layer.length / classes - 1, classes]),
+      bias: new Tensor("float32", layer.slice(-classes), [classes]),
+    };
+    const { emissions, features } = await session.run(inputs, outputs);
+    return {
+      count: emissions.dims[0],
+      classes,
+      chances: emissions.data as Float32Array,
+      features: (features?.data ?? none) as Float32Array,
+    };
   };
+}
+
+export async function openNetwork(bytes: Uint8Array, outputLayer: Float32Array, classes: number): Promise<Network> {
+  const trunk = await openTrunk(bytes, ["emissions"]);
+  const layer = outputLayer.slice();
+  return (strip) => trunk(strip, layer, classes);
 }

@@ -41,6 +41,6 @@ await onSite(async (site) => {
   console.log(`Redis after submit: ${megabytes((await redisInfo(site)).used_memory)}`);
   // The objects do not exist, so the worker settles sources far faster than it could read them.
   await site.worker();
-  const { failed } = await site.until(`b${most}`, (status) => status.failed >= Math.min(most, 5000), 300);
+  const { failed } = await site.until(`b${most}`, (status) => status.failed >= Math.min(most, 5000), 900);
   console.log(`Redis at its peak while ${failed} were settled: ${megabytes((await redisInfo(site)).used_memory_peak)}`);
 });

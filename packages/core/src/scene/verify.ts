@@ -14,6 +14,8 @@ export interface Claim {
   /** Its letters and digits, in lower case. */
   letters: string;
   evidence: number[];
+  /** Whether it is a known word, read the same alone and in its row. */
+  confirmed: boolean;
 }
 
 /** The networks predict the square of a box's match with the true one. A word is reported when it passes this. */
@@ -22,6 +24,8 @@ const LEAST_MATCH = 0.25;
 const MOST_SHARED = 0.35;
 /** Boxes that agree this well are the same word. */
 const SAME = 0.8;
+/** A confirmed word displaces a part of itself when it is expected to match this nearly as well. */
+const NEARLY = 0.7;
 
 function chanceOf(odds: number): number {
   return 1 / (1 + Math.exp(-odds));
@@ -34,6 +38,10 @@ function spread(values: number[]): number {
 
 function share(text: string, pattern: RegExp): number {
   return (text.match(pattern)?.length ?? 0) / Math.max(1, text.length);
+}
+
+function isKnown(word: string, languages: Language[]): boolean {
+  return /^\p{L}+$/u.test(word) && languages.some(({ dictionary }) => dictionary.has(word));
 }
 
 /** What the regions and the search say of a proposal. */
@@ -74,10 +82,7 @@ function readingEvidence({ glyphs, reading, beyond, heard }: Proposal, languages
   const letters = lettersOf(reading.text);
   const lower = letters.toLowerCase();
   const inContext = lettersOf(heard.text).toLowerCase();
-  const knownLength = (word: string): number =>
-    /^\p{L}+$/u.test(word) && languages.some(({ dictionary }) => dictionary.has(word))
-      ? Math.min(word.length, 7) - 1
-      : 0;
+  const knownLength = (word: string): number => (isKnown(word, languages) ? Math.min(word.length, 7) - 1 : 0);
   const cost = Math.min(6, ...languages.map(({ ngram }) => ngram.meanCost(` ${lower} `)));
   const surplus = Math.log(((1 - beyond) * letters.length) / expectedLetters(glyphs));
   return [
@@ -106,7 +111,8 @@ function readingEvidence({ glyphs, reading, beyond, heard }: Proposal, languages
 
 export function claimOf(proposal: Proposal, languages: Language[]): Claim {
   const evidence = [...shapeEvidence(proposal), ...readingEvidence(proposal, languages)];
-  return { box: proposal.box, letters: lettersOf(proposal.reading.text).toLowerCase(), evidence };
+  const [letters, inContext] = [proposal.reading, proposal.heard].map(({ text }) => lettersOf(text).toLowerCase());
+  return { box: proposal.box, letters, evidence, confirmed: letters === inContext && isKnown(letters, languages) };
 }
 
 /** For each claim: its own log-odds, and the best of those that repeat it, hold it, lie in it or stand near it. */
@@ -150,8 +156,20 @@ export function chooseClaims(
 ): { index: number; match: number; repeats: number[] }[] {
   const matches = rivalry(claims, verifier).map((features) => chanceOf(characterScore(arbiter, features)));
   const ranked = [...claims.keys()].filter((i) => matches[i] > least).sort((a, b) => matches[b] - matches[a]);
+  // A word less its first or last letters reads just as clearly, and its regions are often cleaner.
+  const isFragment = (i: number): boolean =>
+    !claims[i].confirmed &&
+    ranked.some(
+      (j) =>
+        claims[j].confirmed &&
+        matches[j] > NEARLY * matches[i] &&
+        claims[j].letters.length > claims[i].letters.length &&
+        claims[j].letters.includes(claims[i].letters) &&
+        sharedArea(claims[i].box, claims[j].box) > SAME * areaOf(claims[i].box),
+    );
+  const whole = ranked.filter((i) => !isFragment(i));
   const chosen: number[] = [];
-  for (const i of ranked) {
+  for (const i of whole) {
     const { box } = claims[i];
     const clashes = (j: number): boolean =>
       sharedArea(box, claims[j].box) > MOST_SHARED * Math.min(areaOf(box), areaOf(claims[j].box));
@@ -160,6 +178,6 @@ export function chooseClaims(
   return chosen.map((index) => ({
     index,
     match: matches[index],
-    repeats: ranked.filter((i) => agreement(claims[i].box, claims[index].box) > SAME),
+    repeats: whole.filter((i) => agreement(claims[i].box, claims[index].box) > SAME),
   }));
 }

@@ -123,6 +123,9 @@ export function fitXHeight({ x, top }: Regions, members: number[], baseline: Poi
     );
   }
   const common = median(heights);
-  const mayBeSmall = members.length < LONGEST_WITHOUT_ASCENDER && Math.abs(Math.log(common / usual)) < 0.15;
-  return mayBeSmall ? common : common / CAPITAL_HEIGHT;
+  // Spanish and Italian can run a whole line on two or three ascenders.
+  const ascenders = heights.filter((height) => height > 1.28 * common && height < 1.8 * common).length;
+  const isUsual = Math.abs(Math.log(common / usual)) < 0.15;
+  const isSmall = isUsual ? ascenders > 0 || members.length < LONGEST_WITHOUT_ASCENDER : ascenders >= 2;
+  return isSmall ? common : common / CAPITAL_HEIGHT;
 }

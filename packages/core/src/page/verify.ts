@@ -23,6 +23,7 @@ const SHORT = 4;
 const WIDEST_PITCH = 3.2;
 /** Lines this much fainter than the page's are show-through or pencil, unless they read very clearly. */
 const FAINT = 0.45;
+const CLEAR = 0.92;
 
 const characterCount = ({ reading }: ReadLine): number => reading.text.replace(/[^\p{L}\d]/gu, "").length;
 
@@ -59,6 +60,9 @@ export function bandOf({ left, right, baseline, xHeight }: Candidate, x = (left 
 export function verify(lines: ReadLine[], page: { xHeight: number }): ReadLine[] {
   const { xHeight } = page;
   const passed = new Set(lines.filter((line) => isText(line, xHeight)));
+  const rows = lines.filter((line) => line.candidate.members.length >= 2 * SHORT);
+  // Where nearly every row of letters reads as nothing, the few that pass are likely to be accidents.
+  const least = rows.filter((line) => passed.has(line)).length < 0.25 * rows.length ? CLEAR : 0;
   const long = [...passed].filter((line) => characterCount(line) >= 2 * SHORT);
   const faint = FAINT * (median(long.map((line) => line.reading.contrast)) || 0);
   const bands = lines.map(({ candidate }) => bandOf(candidate));
@@ -96,7 +100,8 @@ export function verify(lines: ReadLine[], page: { xHeight: number }): ReadLine[]
 
   return lines.filter((line, i) => {
     if (!passed.has(line) || covered.has(i)) return false;
-    if (line.reading.contrast < faint && (line.reading.clarity < 0.92 || characterCount(line) < 2)) return false;
+    if (line.reading.clarity < least) return false;
+    if (line.reading.contrast < faint && (line.reading.clarity < CLEAR || characterCount(line) < 2)) return false;
     if (characterCount(line) >= SHORT) return true;
     // In a picture or along a torn edge, lines that read as nothing lie all around.
     const reach = 5 * Math.max(xHeight, line.candidate.xHeight);

@@ -11,6 +11,10 @@ export type Ending = { exceeded: "time" | "memory" } | { died: string; killed: b
 
 /** V8's helper threads cost more CPU time than they save, and so does growing the young heap step by step. */
 const V8_FLAGS = ["--single-threaded", "--min-semi-space-size=16"];
+/** A short run spends a third of its time compiling. Later Node.js versions have a middle tier for that, and lack one of these. */
+if (process.versions.node.startsWith("20.")) {
+  V8_FLAGS.push("--sparkplug", "--interrupt-budget=400000", "--max-inlined-bytecode-size-cumulative=200");
+}
 /** By default glibc hands each page's buffers back to the kernel, and faults them in again for the next. */
 const MALLOC = {
   MALLOC_ARENA_MAX: "1",

@@ -5,6 +5,9 @@ import type { Point } from "../result.ts";
 
 /** Letters for each knot of a baseline: enough to outvote descenders, few enough to follow a curve into the binding. */
 const WINDOW = 13;
+/** The letters at each end that may make a knot of their own, if they all stand this well on it. */
+const TIP = 7;
+const TIP_MISFIT = 0.004;
 /** Capitals and figures against small letters, in most text faces. */
 export const CAPITAL_HEIGHT = 1.42;
 /** More letters than this, all of one height, are capitals. */
@@ -88,6 +91,18 @@ export function fitBaseline(regions: Regions, members: number[], groups: Group[]
       w === 0 || w === windows - 1,
     );
     if (w === 0 || knot.x > knots[knots.length - 1].x + size) knots.push(knot);
+  }
+  // The last few letters may turn away more sharply than a whole window can show.
+  for (const atEnd of windows > 1 ? [false, true] : []) {
+    const tip = atEnd ? members.slice(-TIP) : members.slice(0, TIP);
+    const inner = knots[atEnd ? knots.length - 1 : 0];
+    const middle = x[tip[TIP >> 1]];
+    if (Math.abs(middle - inner.x) < size) continue;
+    const knot = fitKnot(regions, tip, [inner.slope, slopeBetweenHalves(regions, tip)], size);
+    const turnsAway =
+      Math.abs(knot.y - inner.y - inner.slope * (middle - inner.x)) > 0.12 * size || knot.slope !== inner.slope;
+    if (turnsAway && knot.misfit < TIP_MISFIT && Math.abs(knot.slope - inner.slope) < 0.15)
+      knots.splice(atEnd ? knots.length : 0, 0, knot);
   }
   const points = knots.map((knot): Point => [knot.x, knot.y]);
   // A run of descenders can still pull one knot down; a true curve bends slowly.

@@ -5,7 +5,7 @@ import type { PageGroups } from "./group-regions.ts";
 
 /** In x-heights: the widest gap or overlap between two pieces of a line, and how far their baselines may differ. */
 const WIDEST_GAP = 4;
-const STRAY = 0.4;
+const STRAY = 0.55;
 
 /**
  * Joins pieces that stand on one baseline. Growing a line goes by its letters' middles and heights, and so

@@ -8,8 +8,7 @@ import { type Calibration, lineClarity, logistic, wordEvidence } from "@galley/c
 import { chooseSpelling } from "@galley/core/recognise/correct";
 import { decodeWords } from "@galley/core/recognise/decode";
 import { chooseLanguage } from "@galley/core/recognise/language";
-import { LineModel } from "@galley/core/recognise/line-model";
-import { NGRAM_WEIGHT } from "@galley/core/recognise/line-reader";
+import { lineModelOf } from "@galley/core/recognise/line-reader";
 import { closest, distance } from "fastest-levenshtein";
 import type { Example } from "./lines/example.ts";
 import { FaceLibrary } from "./lines/faces.ts";
@@ -35,18 +34,10 @@ const examples: Example[] = [
   ...Array.from({ length: RENDERED }, () => renderedExample(prose, faces, random)),
 ];
 
-const lineModels = new Map(
-  models.languages.map((language) => [language, new LineModel(models.alphabet, language.ngram, NGRAM_WEIGHT)]),
-);
-const plain = new LineModel(models.alphabet, undefined, 0);
 const words: { evidence: number[]; errors: number; doubted: number }[] = [];
 for (const { strip, text } of examples) {
   const language = chooseLanguage([text], models.languages);
-  const decoded = decodeWords(
-    await models.network(strip),
-    (language && lineModels.get(language)) ?? plain,
-    models.alphabet,
-  );
+  const decoded = decodeWords(await models.network(strip), lineModelOf(models, language), models.alphabet);
   // Transcribers space their punctuation as they please.
   const truths = [...text.split(" "), ...text.split(/ |(?<=\p{P})|(?=\p{P})/u)];
   for (const word of decoded) {

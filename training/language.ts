@@ -1,13 +1,13 @@
 /** Learns the n-grams and dictionaries: `language.ts CORPUS MODELS`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { SEQUENCES } from "@galley/core/adapt/language";
 import { foldText } from "@galley/core/recognise/alphabet";
 import { Ngram } from "@galley/core/recognise/ngram";
 import { trainDictionary, trainNgram } from "@galley/core/train/ngram";
 import { LANGUAGES, readProse } from "./lines/prose.ts";
 import { CACHE, isHeldOut, loadScannedLines } from "./lines/scanned.ts";
 
-const SEQUENCES = 170_000;
 /** Nats a character. A transcribed line joins the language that it fits best, if it fits that well. */
 const FITS = 3.3;
 

@@ -5,12 +5,13 @@ import { rescale } from "@galley/core/image/band";
 import { level, type View } from "@galley/core/image/view";
 import type { LineFinder } from "@galley/core/models/load";
 import { Random } from "@galley/core/numeric/random";
-import { addRegion, emptyRegions, enclose, overlap, type Rect } from "@galley/core/regions/boxes";
+import { addRegion, emptyRegions, enclose, type Rect } from "@galley/core/regions/boxes";
 import { characterScore } from "@galley/core/regions/character-filter";
 import { candidatesAtWorkingScale, LOWEST_LETTER } from "@galley/core/regions/find-regions";
 import { scan } from "@galley/core/render/degrade";
 import { PageComposer, type PrintedLine, type TextStyle } from "@galley/core/render/page";
 import { blankSheet, stamp } from "@galley/core/render/sheet";
+import { areaOf, sharedArea } from "@galley/core/scene/overlap";
 import { type LabelledRegion, trainCharacterFilter } from "@galley/core/train/character-filter";
 import { emptySamples, fitMixtures, sampleLine } from "@galley/core/train/mixture";
 import { FaceLibrary } from "./lines/faces.ts";
@@ -64,12 +65,10 @@ function randomPage(): { view: View; lines: PrintedLine[]; slope: number; xHeigh
 
 /** The line whose letters a region is, -1 for what is no letter, and undefined for fragments and tangles of two lines. */
 function truthOf(box: Rect, lines: PrintedLine[]): number | undefined {
-  const area = (rect: Rect): number => (rect.right - rect.left) * (rect.bottom - rect.top);
-  const shared = (rect: Rect): number =>
-    Math.max(0, overlap(box.left, box.right, rect.left, rect.right)) *
-    Math.max(0, overlap(box.top, box.bottom, rect.top, rect.bottom));
   const touched = lines.map(({ glyphs }) =>
-    glyphs.filter((glyph) => /[\p{L}\d]/u.test(glyph.text) && shared(glyph) > 0.3 * Math.min(area(glyph), area(box))),
+    glyphs.filter(
+      (glyph) => /[\p{L}\d]/u.test(glyph.text) && sharedArea(box, glyph) > 0.3 * Math.min(areaOf(glyph), areaOf(box)),
+    ),
   );
   const owners = [...touched.keys()].filter((line) => touched[line].length > 0);
   if (owners.length === 0) return -1;

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { grouped } from "@galley/core/numeric/choose";
 import type { Row } from "@galley/jobs/catalogue/row";
 import { inOrder } from "@galley/jobs/catalogue/select";
 import { summarise } from "@galley/jobs/catalogue/summary";
@@ -41,12 +42,7 @@ function timeColumns(rows: Row[]): Column[] {
 
 /** Groups of pages, worst first, each with its spread of error as a strip. */
 function Groups({ noun, rows, groupOf }: { noun: string; rows: Row[]; groupOf(row: Row): string }): VNode {
-  const members = new Map<string, Row[]>();
-  for (const row of rows) {
-    const name = groupOf(row);
-    if (!members.get(name)?.push(row)) members.set(name, [row]);
-  }
-  const groups = [...members]
+  const groups = [...grouped(rows, groupOf)]
     .map(([name, some]) => ({ name, ...summarise(some) }))
     .sort((a, b) => (b.cer ?? 0) - (a.cer ?? 0));
   const note = groups.length > MOST_GROUPS ? `the worst ${MOST_GROUPS} of ${whole(groups.length)}` : "worst first";

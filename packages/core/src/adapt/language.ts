@@ -4,7 +4,8 @@ import { clamp } from "../numeric/statistics.ts";
 import { COST_STEP, Ngram, ngramArrays, ngramBytes, ngramSymbol } from "../recognise/ngram.ts";
 import { trainDictionary, trainNgram } from "../train/ngram.ts";
 
-const SEQUENCES = 170_000;
+/** About this many of the commonest sequences are kept in an n-gram. */
+export const SEQUENCES = 170_000;
 /** The shares that the user's own n-gram may have in the blend. */
 const SHARES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 /** Characters of the text on which the share is chosen. */

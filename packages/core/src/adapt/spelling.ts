@@ -7,7 +7,7 @@ export const HISTORIC_LETTERS = "ſꝛ";
 const STAND_INS = { first: 0xfdd0, count: 32 };
 export const MOST_KEPT = STAND_INS.count - HISTORIC_LETTERS.length;
 /** A character seen less often cannot be learnt. */
-export const LEAST_SIGHTINGS = 3;
+const LEAST_SIGHTINGS = 3;
 
 /** Spells a text as Galley writes, except that the characters in `keep` stay as they are. */
 export function spell(text: string, keep: string): string {

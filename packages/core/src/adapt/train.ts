@@ -43,9 +43,9 @@ export interface TrainingReport extends Omit<Learnt, "parts"> {
   after?: ErrorRates;
 }
 
-export const HOLD_OUT = 0.1;
+const HOLD_OUT = 0.1;
 /** Characters. All their sequences are counted in memory. */
-export const MOST_TEXT = 10_000_000;
+const MOST_TEXT = 10_000_000;
 /** Error rates of the base model: a line this wrong has the wrong text, provided that most lines are no worse than the other. */
 const MISMATCHED = 0.6;
 const LEGIBLE = 0.3;

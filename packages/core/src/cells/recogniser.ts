@@ -16,7 +16,7 @@ export interface CellsModel {
   templates: Template[];
 }
 
-export function cellsReader({ alphabet, preparation, letterPairs, templates }: CellsModel): GlyphReader {
+function cellsReader({ alphabet, preparation, letterPairs, templates }: CellsModel): GlyphReader {
   const score = cellScorer(templates, alphabet.length);
   return {
     alphabet,

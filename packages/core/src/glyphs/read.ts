@@ -37,7 +37,7 @@ export interface GlyphWord {
 /** Nats. Classes this far below a glyph's best are not followed. */
 const BEAM = 12;
 
-export function cutLine(ink: Ink, { preparation, score, chain, pieceCost }: GlyphReader): Piece[] {
+function cutLine(ink: Ink, { preparation, score, chain, pieceCost }: GlyphReader): Piece[] {
   const totals = columnTotals(ink);
   if (preparation.cutting === "pitch") return cutAtPitch(totals);
   if (preparation.cutting === "boundaries") return cutAtBoundaries(totals);

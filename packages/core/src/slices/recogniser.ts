@@ -26,12 +26,7 @@ const EMISSION_WEIGHT = { literal: 1, improved: 0.4 };
 /** The classes that get a forward pass, of those that the straight path ranks first. */
 const SHORTLIST = 6;
 
-export function slicesReader({
-  preparation,
-  features,
-  letterPairs,
-  classifier,
-}: Omit<SlicesModel, "lexicon">): GlyphReader {
+function slicesReader({ preparation, features, letterPairs, classifier }: Omit<SlicesModel, "lexicon">): GlyphReader {
   const observe = observer(features);
   const straight = straightPathScorer(classifier);
   const weight = EMISSION_WEIGHT[features.set];

@@ -1,7 +1,6 @@
 /** The paper's two word classifiers. Both take the letters that the character classifier read. */
 import { normalised } from "../glyphs/letter-pairs.ts";
-import type { DiscreteModel } from "../hmm/baum-welch.ts";
-import { emissionsOf } from "../hmm/baum-welch.ts";
+import { type DiscreteModel, emissionsOf } from "../hmm/baum-welch.ts";
 import { bestPath } from "../hmm/decoders.ts";
 import type { Random } from "../numeric/random.ts";
 import { classify, type ForwardClassifier } from "./classifier.ts";

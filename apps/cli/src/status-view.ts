@@ -2,13 +2,13 @@ import { printable } from "@galley/formats/write/writer";
 import type { BatchStatus } from "@galley/jobs/batch/status";
 import Table from "cli-table3";
 import prettyMs from "pretty-ms";
+import { TABLE_STYLE } from "./terminal.ts";
 
 const COUNTS = ["total", "done", "failed", "pending", "skipped", "pages"] as const;
-const PLAIN = { head: [], border: [], compact: true };
 
 export function batchTable(statuses: BatchStatus[]): string {
   const head = ["batch", "state", ...COUNTS, "pages/s", "time left"];
-  const table = new Table({ head, style: PLAIN, colAligns: head.map((_, i) => (i < 2 ? "left" : "right")) });
+  const table = new Table({ head, style: TABLE_STYLE, colAligns: head.map((_, i) => (i < 2 ? "left" : "right")) });
   for (const status of statuses) {
     const left = status.secondsLeft ? prettyMs(status.secondsLeft * 1000, { unitCount: 2 }) : "";
     table.push([status.batch, status.state, ...COUNTS.map((count) => status[count]), status.pagesPerSecond, left]);

@@ -3,6 +3,8 @@ import type { Tally } from "@galley/jobs/sources/entry";
 
 export const EXIT = { someFailed: 1, couldNotRun: 2 };
 
+export const TABLE_STYLE = { head: [], border: [], compact: true };
+
 export interface Progress {
   update(finished: number, total: number, note: string): void;
   /** Prints a line above the bar. */

@@ -81,7 +81,7 @@ const failedPage = z.object({
   error: z.object({ code: z.string(), message: z.string() }),
 });
 
-export const resultSchema = z
+const resultSchema = z
   .object({
     version: z.literal(RESULT_VERSION),
     created: z.iso.datetime().optional().describe("When the source was read"),

@@ -1,5 +1,6 @@
 import { printable } from "@galley/formats/write/writer";
 import Table from "cli-table3";
+import { TABLE_STYLE } from "../terminal.ts";
 
 export function rate(share: number): string {
   return `${(100 * share).toFixed(2)}%`;
@@ -7,7 +8,7 @@ export function rate(share: number): string {
 
 export function plainTable(head: string[], rows: (string | number)[][]): string {
   const colAligns = head.map((_, i) => (i === 0 ? "left" : "right"));
-  const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
+  const table = new Table({ head, colAligns, style: TABLE_STYLE });
   table.push(...rows.map((row) => row.map((cell) => printable(String(cell)))));
   return table.toString();
 }

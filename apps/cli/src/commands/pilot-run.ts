@@ -10,7 +10,7 @@ import Table from "cli-table3";
 import prettyBytes from "pretty-bytes";
 import prettyMs from "pretty-ms";
 import { type EngineFlags, type PlanFlags, planOf, selectionOf } from "../options.ts";
-import { startProgress } from "../terminal.ts";
+import { startProgress, TABLE_STYLE } from "../terminal.ts";
 import { openWorkshop } from "../workshop.ts";
 
 type PilotFlags = Omit<PlanFlags, "out"> &
@@ -27,7 +27,7 @@ function describe(forecast: Forecast, price?: number): string {
   const { sources, skipped, sample, fleets, failures } = forecast;
   const table = new Table({
     head: ["", "forecast", "95% interval", ""],
-    style: { head: [], border: [], compact: true },
+    style: TABLE_STYLE,
     colAligns: ["left", "right", "right", "left"],
   });
   const add = (name: string, estimate: Estimate | null, show: (value: number) => string, note = ""): void => {

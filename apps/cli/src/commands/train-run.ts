@@ -58,10 +58,10 @@ function describe({ trained, heldOut, added, unlearnt, language, before, after }
     language && `Language: ${language}`,
     added && `New characters: ${[...added].join(" ")}`,
     unlearnt && `Not learnt, for want of examples: ${[...unlearnt].join(" ")}`,
-  ];
-  if (!after) return notes.filter(Boolean).map(String).map(printable);
+  ].flatMap((note) => (note ? [printable(note)] : []));
+  if (!after) return notes;
   return [
-    ...notes.filter(Boolean).map(String).map(printable),
+    ...notes,
     plainTable(
       ["lines kept aside", "character errors", "word errors"],
       [...row("before", before), ...row("after", after)],

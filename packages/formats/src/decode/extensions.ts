@@ -1,4 +1,4 @@
-export const EXTENSIONS = [
+const EXTENSIONS = [
   "jpg",
   "jpeg",
   "jpe",

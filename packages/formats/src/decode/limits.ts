@@ -4,7 +4,7 @@ import { SourceError } from "../errors.ts";
 export const MAX_PIXELS = 800_000_000;
 export const MAX_PAGES = 20_000;
 /** The most that Node reads into one buffer. */
-export const MAX_BYTES = 2 ** 31 - 1;
+const MAX_BYTES = 2 ** 31 - 1;
 
 function refuseOver(limit: number, found: number, what: string): void {
   if (found > limit) throw new SourceError("too-large", `${what}, over the limit of ${limit.toLocaleString("en")}`);

@@ -101,7 +101,7 @@ export function raster(bytes: Buffer, kind: RasterKind): Raster {
 }
 
 /** Light marks on a mostly transparent page would vanish on white paper. */
-export async function paperColour(picture: Sharp): Promise<"white" | "black"> {
+async function paperColour(picture: Sharp): Promise<"white" | "black"> {
   const sample = await picture
     .resize(256, 256, { fit: "fill", kernel: "linear" })
     .toColourspace("srgb")

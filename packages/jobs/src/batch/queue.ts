@@ -7,7 +7,7 @@ import { PRIORITIES, type Priority } from "./submission.ts";
 
 export const QUEUE = "ocr";
 /** A job that needs a worker is in one of these, so an autoscaler must watch them all. */
-export const WORK_STATES = ["wait", "prioritized", "active", "delayed"] as const;
+const WORK_STATES = ["wait", "prioritized", "active", "delayed"] as const;
 
 /** What a job has been through. */
 interface History {

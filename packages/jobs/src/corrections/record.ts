@@ -3,7 +3,7 @@ import { lineSchema, rotationSchema } from "@galley/formats/result";
 import { z } from "zod";
 import { messageOf, SourceFailure } from "../errors.ts";
 
-export const CORRECTIONS_VERSION = 1;
+const CORRECTIONS_VERSION = 1;
 
 const correction = z.object({
   id: z.uuid(),

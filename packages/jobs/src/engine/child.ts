@@ -24,7 +24,9 @@ const MALLOC = {
 
 function environment(): NodeJS.ProcessEnv {
   // An engine parses untrusted files and opens no connection, so it gets neither credentials nor certificates.
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(AWS_|REDIS_|NODE_EXTRA_CA_CERTS)/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(AWS_|REDIS_|GALLEY_CONSOLE_TOKEN|NODE_EXTRA_CA_CERTS)/.test(name),
+  );
   return { ...MALLOC, ...Object.fromEntries(inherited), ORT_DISABLE_TELEMETRY: "1", UV_THREADPOOL_SIZE: "1" };
 }
 

@@ -6,7 +6,7 @@ import { type Estimate, estimateRatio, estimateShare, estimateTotal, type Observ
 import type { Drawn } from "./sample.ts";
 import type { Trial } from "./trial.ts";
 
-export const FORECAST_VERSION = 1;
+const FORECAST_VERSION = 1;
 
 export interface Question {
   /** The sizes of fleet to give times for. */

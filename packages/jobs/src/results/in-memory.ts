@@ -7,6 +7,7 @@ import { type Plan, provenance, type RecognitionSettings } from "../plan.ts";
 import type { Source } from "../sources/entry.ts";
 import { fileOf, resultOf, withSource } from "./process-source.ts";
 import { readOne, type Workshop } from "./read-pages.ts";
+import { writeInEngine } from "./write-formats.ts";
 
 export function readSource(workshop: Workshop, source: Source, settings: RecognitionSettings): Promise<Result> {
   const { pool, identity } = workshop;
@@ -39,7 +40,7 @@ export async function writeResult(
   if (format === "pdf") {
     return withSource(workshop, source, async (fetch) => {
       const order = { name, format, result, options, file: fileOf(await fetch()) };
-      return workshop.pool.use((engine) => engine.run("write", order, Math.ceil(result.pages.length / 10)));
+      return writeInEngine(workshop.pool, order);
     });
   }
   const outputs: Output[] = [];

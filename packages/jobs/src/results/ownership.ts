@@ -1,5 +1,6 @@
 /** Telling Galley's own files from a user's, so that results are never read as scans nor scans overwritten. */
 import { hasSourceExtension } from "@galley/formats/decode/extensions";
+import { asBuffer } from "@galley/formats/decode/sniff";
 import { outputNames } from "@galley/formats/write/names";
 import { FORMATS } from "@galley/formats/write/options";
 import { isSourceFault } from "../errors.ts";
@@ -11,7 +12,7 @@ const PDF_TAIL_BYTES = 128;
 
 /** Adds a comment before the closing `startxref`, where it moves no offset and one short read finds it. */
 export function markPdf(body: Uint8Array): Uint8Array {
-  const pdf = Buffer.from(body.buffer, body.byteOffset, body.byteLength);
+  const pdf = asBuffer(body);
   const at = pdf.lastIndexOf("startxref");
   return Buffer.concat([pdf.subarray(0, at), PDF_MARK, pdf.subarray(at)]);
 }

@@ -3,7 +3,7 @@ import { outputNames } from "@galley/formats/write/names";
 import type { StoredFormat } from "@galley/formats/write/options";
 import { type Output, writeOutputs } from "@galley/formats/write/outputs";
 import type { EnginePool } from "../engine/pool.ts";
-import type { SourceFile } from "../engine/protocol.ts";
+import type { FormatOrder, SourceFile } from "../engine/protocol.ts";
 import { isSourceFault, SourceFailure } from "../errors.ts";
 import type { Delivery } from "../plan.ts";
 import { inFolder } from "../store/location.ts";
@@ -29,6 +29,11 @@ export interface Writers {
   pool: EnginePool;
 }
 
+/** Writing ten pages may take as long as reading one. */
+export function writeInEngine(pool: EnginePool, order: FormatOrder): Promise<Output[]> {
+  return pool.use((engine) => engine.run("write", order, Math.ceil(order.result.pages.length / 10)));
+}
+
 async function writeFormat(
   { store, pool }: Writers,
   { out, output: options }: Delivery,
@@ -47,7 +52,7 @@ async function writeFormat(
   let outputs: AsyncIterable<Output> | Output[];
   if (isPdf || (result.pages.length > INLINE_PAGES && format !== "json")) {
     const order = { name, format, result, options, file: isPdf ? await file() : undefined };
-    outputs = await pool.use((engine) => engine.run("write", order, Math.ceil(result.pages.length / 10)));
+    outputs = await writeInEngine(pool, order);
   } else {
     outputs = writeOutputs(name, format, result, options);
   }

@@ -27,12 +27,14 @@ function nameOf(uri: string, base: string): string {
 export async function* listManifest(store: Store, manifest: string, base: string): AsyncIterable<Entry> {
   const copy = await store.localCopy(manifest);
   if (!copy) throw new UsageError(`the manifest ${manifest} does not exist`);
+  // Positive only while its row is in hand, so that a later row's fault is not laid on it.
   let line = 0;
   try {
     for await (const row of manifestRows(() => createReadStream(copy.path))) {
       line = row.line;
       if (row.note) {
         yield { uri: `${manifest}:${line}`, status: "skipped", reason: `${row.note}: ${row.key}` };
+        line = -line;
         continue;
       }
       const uri = locate(row, base);

@@ -2,6 +2,7 @@ import { createReadStream, type Stats } from "node:fs";
 import { mkdir, readdir, readFile, realpath, rm, rmdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { asBuffer } from "@galley/formats/decode/sniff";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf, ServiceError, SourceFailure } from "../errors.ts";
 import type { Stamp, Store, StoredObject } from "./store.ts";
@@ -83,7 +84,7 @@ export const folderStore: Store = {
   async write(path, body) {
     try {
       await mkdir(dirname(path), { recursive: true });
-      const data = typeof body === "string" ? body : Buffer.from(body.buffer, body.byteOffset, body.byteLength);
+      const data = typeof body === "string" ? body : asBuffer(body);
       await writeFileAtomic(path, data);
     } catch (error) {
       throw classify(error, "write", path);

@@ -27,6 +27,7 @@ try {
   await assert.rejects(galley.read(Buffer.from("not a scan")), { code: "unsupported" });
   await assert.rejects(galley.read(scan, { language: "xx" }), /no language "xx"/);
   await assert.rejects(galley.write(fromBytes, "pdf"), /give the scan as `source`/);
+  await assert.rejects(galley.write(fromPath, "pdf", { source: scan.replace("book", "columns") }), { code: "changed" });
   // @ts-expect-error The types are real, not `any`.
   await assert.rejects(galley.write(fromPath, "docx"), /no format "docx"/);
   // @ts-expect-error Likewise.

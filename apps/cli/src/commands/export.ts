@@ -8,7 +8,7 @@ import { type Delivery, STATE_FOLDER } from "@galley/jobs/plan";
 import { withSource } from "@galley/jobs/results/process-source";
 import type { Workshop } from "@galley/jobs/results/read-pages";
 import { readResult, resultLocation } from "@galley/jobs/results/stored";
-import { writeFormats } from "@galley/jobs/results/write-formats";
+import { unchanged, writeFormats } from "@galley/jobs/results/write-formats";
 import { checkBuckets, prepareOutput } from "@galley/jobs/store/health";
 import { inFolder, lastSegment, parseLocation, pathBelow, safeName } from "@galley/jobs/store/location";
 import type { Store } from "@galley/jobs/store/store";
@@ -80,9 +80,7 @@ async function write(workshop: Workshop, stored: Stored, result: Result, sources
           `a PDF needs the scan ${uri}: ${error.message}; if it has moved, give --sources`,
         );
       });
-      const { sha256 } = await workshop.pool.use((engine) => engine.run("open", { path, revision }));
-      if (sha256 !== result.source.sha256) throw new SourceFailure("changed", `${uri} has changed since it was read`);
-      return { path, revision };
+      return unchanged(workshop.pool, uri, { path, revision }, result);
     };
     return writeFormats(workshop, { ...delivery, formats }, { name, result, file, onlyMissing: false });
   });

@@ -7,7 +7,7 @@ import { type Plan, provenance, type RecognitionSettings } from "../plan.ts";
 import type { Source } from "../sources/entry.ts";
 import { fileOf, resultOf, withSource } from "./process-source.ts";
 import { readOne, type Workshop } from "./read-pages.ts";
-import { writeInEngine } from "./write-formats.ts";
+import { unchanged, writeInEngine } from "./write-formats.ts";
 
 export function readSource(workshop: Workshop, source: Source, settings: RecognitionSettings): Promise<Result> {
   const { pool, identity } = workshop;
@@ -39,8 +39,8 @@ export async function writeResult(
   const { name } = source;
   if (format === "pdf") {
     return withSource(workshop, source, async (fetch) => {
-      const order = { name, format, result, options, file: fileOf(await fetch()) };
-      return writeInEngine(workshop.pool, order);
+      const file = await unchanged(workshop.pool, source.uri, fileOf(await fetch()), result);
+      return writeInEngine(workshop.pool, { name, format, result, options, file });
     });
   }
   const outputs: Output[] = [];

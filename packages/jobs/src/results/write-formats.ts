@@ -93,3 +93,10 @@ export async function writeFormats(writers: Writers, delivery: Delivery, writing
   if (errors.length) throw errors[0];
   return attempts.reduce((sum, attempt) => sum + (attempt.status === "fulfilled" ? attempt.value : 0), json);
 }
+
+/** A changed scan must not be given the text of the old one. @throws SourceFailure */
+export async function unchanged(pool: EnginePool, uri: string, file: SourceFile, result: Result): Promise<SourceFile> {
+  const { sha256 } = await pool.use((engine) => engine.run("open", file));
+  if (sha256 !== result.source.sha256) throw new SourceFailure("changed", `${uri} has changed since it was read`);
+  return file;
+}

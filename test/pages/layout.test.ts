@@ -60,6 +60,17 @@ describe("columns", () => {
     );
   });
 
+  it("reads facing pages apart when neither holds running text", async () => {
+    const page = new PageComposer(1400, 700);
+    const [verso, recto] = [
+      ["By the same author", "The North Pier", "Winter Gales", "The Old Quarry"],
+      ["The Harbour", "A history", "With six plates", "London", "1904"],
+    ];
+    for (const [i, text] of verso.entries()) page.line(text, 350, 210 + 70 * i, body, true);
+    for (const [i, text] of recto.entries()) page.line(text, 1050, 120 + 110 * i, body, true);
+    await expectInOrder(page);
+  });
+
   it("reads down each column past a quotation that straddles the gutter", async () => {
     const page = new PageComposer(1200, 800);
     for (const [i, left] of [60, 620].entries()) {

@@ -2,9 +2,11 @@ import { overlap } from "../regions/boxes.ts";
 import type { Divider } from "./dividers.ts";
 import { type Gutter, gutterX } from "./gutters.ts";
 import type { Placed } from "./placed.ts";
-import { judgeSides } from "./sides.ts";
+import { judgeSides, splitAtSpine } from "./sides.ts";
 
 export interface Frame {
+  width: number;
+  height: number;
   skew: number;
   lean: number;
   xHeight: number;
@@ -163,7 +165,8 @@ function bestSplit<T extends Placed>(area: T[], gutters: Gutter[], frame: Frame)
 /** Cuts a page at its tallest gutter, again and again, into areas that are read row by row. They come in reading order. */
 export function splitIntoAreas<T extends Placed>(lines: T[], frame: Frame): T[][] {
   const areas: T[][] = [];
-  const waiting = [lines.toSorted((a, b) => a.level - b.level)];
+  const byLevel = lines.toSorted((a, b) => a.level - b.level);
+  const waiting = splitAtSpine(byLevel, frame.width, frame.height, frame.xHeight).reverse();
   for (let area = waiting.pop(); area; area = waiting.pop()) {
     if (area.length === 0) continue;
     const best = bestSplit(area, guttersWithin(area, frame), frame) ?? bestSplit(area, wideGaps(area), frame);

@@ -79,3 +79,18 @@ export function judgeSides(
     ? "columns"
     : "rows";
 }
+
+/**
+ * Parts the lines of a landscape sheet, given by level, at a wide blank near its middle, unless rows run across that.
+ * Facing pages need not hold running text: they may be forms, or a title page and a frontispiece.
+ */
+export function splitAtSpine<T extends Placed>(lines: T[], width: number, height: number, xHeight: number): T[][] {
+  if (width < 1.1 * height) return [lines];
+  const left = lines.filter((line) => line.left + line.right < width);
+  const right = lines.filter((line) => line.left + line.right >= width);
+  if (Math.min(left.length, right.length) < 4) return [lines];
+  const end = left.reduce((x, line) => Math.max(x, line.right), 0);
+  const start = right.reduce((x, line) => Math.min(x, line.left), width);
+  const [few, many] = left.length < right.length ? [left, right] : [right, left];
+  return start - end > (SPREAD_GAP / 2) * xHeight && shareInStep(few, many) <= 0.5 ? [left, right] : [lines];
+}

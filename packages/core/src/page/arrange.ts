@@ -35,6 +35,8 @@ export function arrange(lines: ReadLine[], page: PageGroups): ReadLine[][][] {
     .filter(({ top, bottom }) => bottom - top > SHORTEST_COLUMN_RULE * xHeight)
     .map(({ left, top, right, bottom }) => ({ top, bottom, xs: [(left + right) / 2] }));
   const frame = {
+    width: page.width,
+    height: page.height,
     skew,
     lean,
     xHeight,

@@ -1,6 +1,6 @@
 import type { Candidate } from "../layout/assemble.ts";
 import { heightAt } from "../layout/baseline.ts";
-import { median } from "../numeric/statistics.ts";
+import { mean, median } from "../numeric/statistics.ts";
 import type { Reading } from "../recognise/line-reader.ts";
 import { overlap, type Rect } from "../regions/boxes.ts";
 import { Grid } from "../regions/grid.ts";
@@ -61,8 +61,10 @@ export function verify(lines: ReadLine[], page: { xHeight: number }): ReadLine[]
   const { xHeight } = page;
   const passed = new Set(lines.filter((line) => isText(line, xHeight)));
   const rows = lines.filter((line) => line.candidate.members.length >= 2 * SHORT);
-  // Where nearly every row of letters reads as nothing, the few that pass are likely to be accidents.
-  const least = rows.filter((line) => passed.has(line)).length < 0.25 * rows.length ? CLEAR : 0;
+  // Where most rows of letters read as nothing, or many do and the rest as nonsense, those that pass are accidents.
+  const confidence = mean([...passed].flatMap((line) => line.reading.words.map((word) => word.confidence)));
+  const least =
+    rows.filter((line) => passed.has(line)).length < (confidence < 0.35 ? 0.65 : 0.25) * rows.length ? CLEAR : 0;
   const long = [...passed].filter((line) => characterCount(line) >= 2 * SHORT);
   const faint = FAINT * (median(long.map((line) => line.reading.contrast)) || 0);
   const bands = lines.map(({ candidate }) => bandOf(candidate));

@@ -1,4 +1,5 @@
-import { clamp, histogramQuantile, sum } from "../numeric/statistics.ts";
+import { greater, lesser } from "../numeric/branchless.ts";
+import { clamp, histogramQuantile } from "../numeric/statistics.ts";
 import type { GreyImage } from "./grey.ts";
 
 /** The brightness of the paper across a page, with stains and shadows, on a grid of square cells. */
@@ -19,44 +20,71 @@ export const DARKEST_PAPER = 48;
 /** Ink is never taken to be fainter than this, or grain and show-through would pass for print. */
 const LEAST_CONTRAST = 0.22;
 
-/** @param cell Pixels. Strokes wider than two cells are taken for dark paper. */
-export function measurePaper({ data, width, height }: GreyImage, cell: number): Paper {
-  const [columns, rows] = [width, height].map((size) => Math.max(1, Math.round(size / cell)));
-  const [bright, mean, darkest] = [0, 1, 2].map(() => new Float32Array(columns * rows));
-  const step = Math.max(1, Math.floor(cell / 7));
-  for (let index = 0; index < bright.length; index++) {
-    const column = index % columns;
-    const row = (index - column) / columns;
-    const right = column === columns - 1 ? width : (column + 1) * cell;
-    const bottom = row === rows - 1 ? height : (row + 1) * cell;
+/** The darkest, lightest and mean grey of a sample of each cell. */
+class Samples {
+  readonly darkest: Float32Array;
+  readonly lightest: Float32Array;
+  readonly mean: Float32Array;
+
+  constructor(
+    private readonly image: GreyImage,
+    count: number,
+    private readonly step: number,
+  ) {
+    [this.darkest, this.lightest, this.mean] = [0, 1, 2].map(() => new Float32Array(count));
+  }
+
+  take(index: number, left: number, top: number, right: number, bottom: number): void {
+    const { data, width } = this.image;
+    const { step } = this;
     let low = 255;
     let high = 0;
     let total = 0;
     let count = 0;
-    for (let y = row * cell; y < bottom; y += step) {
-      for (let at = y * width + column * cell, end = y * width + right; at < end; at += step, count++) {
+    for (let row = top * width; row < bottom * width; row += step * width) {
+      for (let at = row + left; at < row + right; at += step, count++) {
         const grey = data[at];
         total += grey;
-        low = Math.min(low, grey);
-        high = Math.max(high, grey);
+        low = lesser(low, grey);
+        high = greater(high, grey);
       }
     }
-    mean[index] = total / count;
-    darkest[index] = low;
+    this.mean[index] = total / count;
+    this.darkest[index] = low;
     // The brightest sample is the paper plus its grain; on bare paper the mean shows by how much.
-    bright[index] = high - Math.min(0.04 * high, high - mean[index]);
+    this.lightest[index] = high - Math.min(0.04 * high, high - total / count);
   }
-  const grey = spread(spread(bright, columns, 1), columns, -1);
-  return { cell, columns, rows, grey, mean, lightest: bright, contrast: usualContrast(grey, darkest) };
 }
 
-function usualContrast(grey: Float32Array, darkest: Float32Array): number {
+/** @param cell Pixels. Strokes wider than two cells are taken for dark paper. */
+export function measurePaper(image: GreyImage, cell: number): Paper {
+  const { width, height } = image;
+  const [columns, rows] = [width, height].map((size) => Math.max(1, Math.round(size / cell)));
+  const samples = new Samples(image, columns * rows, Math.max(1, (cell / 7) | 0));
+  for (let row = 0; row < rows; row++) {
+    const bottom = row === rows - 1 ? height : (row + 1) * cell;
+    for (let column = 0; column < columns; column++) {
+      const right = column === columns - 1 ? width : (column + 1) * cell;
+      samples.take(row * columns + column, column * cell, row * cell, right, bottom);
+    }
+  }
+  const { darkest, lightest, mean } = samples;
+  const grey = spread(spread(lightest, columns, 1), columns, -1);
+  return { cell, columns, rows, grey, mean, lightest, contrast: usualContrast(depthsOf(grey, darkest)) };
+}
+
+/** How many cells have ink that takes away each percentage of their light. */
+function depthsOf(grey: Float32Array, darkest: Float32Array): Int32Array {
   const percents = new Int32Array(101);
   for (let i = 0; i < grey.length; i++) {
     const depth = (grey[i] - darkest[i]) / Math.max(grey[i], 2 * DARKEST_PAPER);
-    if (depth > LEAST_CONTRAST / 2) percents[Math.round(100 * depth)]++;
+    if (depth > LEAST_CONTRAST / 2) percents[(100 * depth + 0.5) | 0]++;
   }
-  if (sum(percents) === 0) return LEAST_CONTRAST;
+  return percents;
+}
+
+function usualContrast(percents: Int32Array): number {
+  if (!percents.some(Boolean)) return LEAST_CONTRAST;
   // Show-through and grain are far fainter than the strongest ink.
   percents.fill(0, 0, Math.ceil(histogramQuantile(percents, 0.9) / 3));
   return Math.max(LEAST_CONTRAST, histogramQuantile(percents, 0.6) / 100);
@@ -64,21 +92,17 @@ function usualContrast(grey: Float32Array, darkest: Float32Array): number {
 
 /** The greatest (sign 1) or least (-1) of each cell and its eight neighbours. */
 function spread(cells: Float32Array, columns: number, sign: number): Float32Array {
-  const across = new Float32Array(cells.length);
-  for (let i = 0, column = 0; i < cells.length; i++, column = column + 1 < columns ? column + 1 : 0) {
-    across[i] = Math.max(
-      sign * cells[i],
-      sign * cells[column > 0 ? i - 1 : i],
-      sign * cells[column + 1 < columns ? i + 1 : i],
-    );
-  }
-  const result = new Float32Array(cells.length);
-  for (let i = 0; i < cells.length; i++) {
-    result[i] =
-      sign *
-      Math.max(across[i], across[i >= columns ? i - columns : i], across[i + columns < cells.length ? i + columns : i]);
-  }
+  const [across, result] = [cells.slice(), cells.slice()];
+  for (let row = 0; row < cells.length; row += columns) spreadAlong(cells, across, row, row + columns, 1, sign);
+  for (let column = 0; column < columns; column++) spreadAlong(across, result, column, cells.length, columns, sign);
   return result;
+}
+
+function spreadAlong(cells: Float32Array, out: Float32Array, first: number, end: number, step: number, sign: number): void {
+  for (let at = first, before = first; at < end; before = at, at += step) {
+    const after = at + step < end ? at + step : at;
+    out[at] = sign * Math.max(sign * cells[before], sign * cells[at], sign * cells[after]);
+  }
 }
 
 export function paperAt({ cell, columns, rows, grey }: Paper, x: number, y: number): number {

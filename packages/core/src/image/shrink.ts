@@ -1,63 +1,73 @@
-import { type GreyImage, greyImage } from "./grey.ts";
+import { type GreyImage, greyImage, wordsOf } from "./grey.ts";
+
+/** Two pixels share each 32-bit sum, which holds 257 of them without a carry. */
+const LANES = 0xff00ff;
+const MOST_SUMMED = 257;
 
 /** Averages squares of `factor` pixels. A remainder at the right and bottom edges is dropped. */
 export function shrink(image: GreyImage, factor: number): GreyImage {
   if (factor === 1) return image;
-  const result = greyImage(Math.floor(image.width / factor), Math.floor(image.height / factor));
-  if (factor === 2) halve(image, result);
-  else average(image, result, factor);
+  const { data, width: stride } = image;
+  const result = greyImage(Math.floor(stride / factor), Math.floor(image.height / factor));
+  const { width, height } = result;
+  const [words, out] = [wordsOf(image), wordsOf(result)];
+  const columns = new Int32Array(width * factor);
+  // Whole words serve all but the last few pixels of a row.
+  const quick = factor <= MOST_SUMMED ? width & ~3 : 0;
+  for (let y = 0; y < height; y++) {
+    const from = y * factor * stride;
+    if (factor === 2) {
+      halveRow(words, from, stride, out, y * width, y * width + quick);
+    } else {
+      sumColumns(words, from, stride, factor, columns, quick * factor);
+      averageAcross(columns, factor, result.data, y * width, y * width + quick);
+    }
+    for (let x = quick; x < width; x++) result.data[y * width + x] = squareMean(data, from + x * factor, stride, factor);
+  }
   return result;
 }
 
-/** The usual case, four source pixels to a read. */
-function halve({ data, width: stride }: GreyImage, { data: out, width, height }: GreyImage): void {
-  const words = new DataView(data.buffer, data.byteOffset, data.length);
-  for (let y = 0; y < height; y++) {
-    let from = 2 * y * stride;
-    let to = y * width;
-    for (const end = to + width - 1; to < end; to += 2, from += 4) {
-      const upper = words.getInt32(from, true);
-      const lower = words.getInt32(from + stride, true);
-      const sums =
-        ((upper & 0xff00ff) + ((upper >>> 8) & 0xff00ff) + (lower & 0xff00ff) + ((lower >>> 8) & 0xff00ff)) | 0;
-      out[to] = sums >>> 2;
-      out[to + 1] = sums >>> 18;
-    }
-    if (width & 1) out[to] = (data[from] + data[from + 1] + data[from + stride] + data[from + stride + 1]) >> 2;
+function halveRow(words: DataView, start: number, stride: number, out: DataView, first: number, end: number): void {
+  for (let from = start, to = first; to < end; to = (to + 4) | 0, from = (from + 8) | 0) {
+    const a = words.getInt32(from, true);
+    const b = words.getInt32((from + stride) | 0, true);
+    const c = words.getInt32((from + 4) | 0, true);
+    const d = words.getInt32((from + stride + 4) | 0, true);
+    const left = (((a & LANES) + ((a >> 8) & LANES) + (b & LANES) + ((b >> 8) & LANES)) >> 2) & LANES;
+    const right = (((c & LANES) + ((c >> 8) & LANES) + (d & LANES) + ((d >> 8) & LANES)) >> 2) & LANES;
+    out.setInt32(to, ((left | (left >> 8)) & 0xffff) | ((right | (right >> 8)) << 16), true);
   }
 }
 
-function average({ data, width: stride }: GreyImage, { data: out, width, height }: GreyImage, factor: number): void {
-  const words = new DataView(data.buffer, data.byteOffset, data.length);
-  const used = width * factor;
-  const columns = new Int32Array(used);
-  const area = factor * factor;
-  for (let y = 0; y < height; y++) {
-    const first = y * factor * stride;
-    const end = first + factor * stride;
-    // Two columns share each 32-bit sum, which holds 257 rows without a carry.
-    const paired = factor <= 128 ? used & ~3 : 0;
-    for (let x = 0; x < paired; x += 4) {
-      let even = 0;
-      let odd = 0;
-      for (let at = first + x; at < end; at += stride) {
-        const word = words.getInt32(at, true);
-        even = (even + (word & 0xff00ff)) | 0;
-        odd = (odd + ((word >>> 8) & 0xff00ff)) | 0;
-      }
-      columns[x] = even & 0xffff;
-      columns[x + 1] = odd & 0xffff;
-      columns[x + 2] = even >>> 16;
-      columns[x + 3] = odd >>> 16;
+function sumColumns(words: DataView, start: number, stride: number, rows: number, columns: Int32Array, count: number): void {
+  for (let x = 0; x < count; x += 4) {
+    let even = 0;
+    let odd = 0;
+    for (let row = 0, at = (start + x) | 0; row < rows; row++, at = (at + stride) | 0) {
+      const word = words.getInt32(at, true);
+      even = (even + (word & LANES)) | 0;
+      odd = (odd + ((word >> 8) & LANES)) | 0;
     }
-    for (let x = paired; x < used; x++) {
-      columns[x] = 0;
-      for (let at = first + x; at < end; at += stride) columns[x] += data[at];
-    }
-    for (let x = 0, at = 0; x < width; x++) {
-      let total = 0;
-      for (let i = 0; i < factor; i++) total += columns[at++];
-      out[y * width + x] = total / area;
-    }
+    columns[x] = even & 0xffff;
+    columns[x + 1] = odd & 0xffff;
+    columns[x + 2] = even >>> 16;
+    columns[x + 3] = odd >>> 16;
   }
+}
+
+function averageAcross(columns: Int32Array, factor: number, out: Uint8Array, first: number, end: number): void {
+  const share = 1 / (factor * factor);
+  for (let to = first, at = 0; to < end; to++) {
+    let total = 0;
+    for (let i = 0; i < factor; i++) total = (total + columns[at++]) | 0;
+    out[to] = (total + 0.5) * share;
+  }
+}
+
+function squareMean(data: Uint8Array, corner: number, stride: number, size: number): number {
+  let total = 0;
+  for (let row = corner; row < corner + size * stride; row += stride) {
+    for (let at = row; at < row + size; at++) total += data[at];
+  }
+  return Math.floor(total / (size * size));
 }

@@ -1,4 +1,5 @@
-import { histogramQuantile, quantile } from "../numeric/statistics.ts";
+import { isBelow } from "../numeric/branchless.ts";
+import { histogram, histogramQuantile, quantile } from "../numeric/statistics.ts";
 import { findCandidates, usualXHeight } from "../regions/candidates.ts";
 import { type GreyImage, greyImage } from "./grey.ts";
 import { shrink } from "./shrink.ts";
@@ -19,18 +20,26 @@ export interface FirstLook {
   negative: boolean;
 }
 
-/** The corners of up to TILES tiles, spread over the busy parts of the page. */
-function busyTiles({ data, width, height }: GreyImage, size: number): [number, number][] {
-  const tiles: { corner: [number, number]; edges: number }[] = [];
+/** The edges along nine rows of a tile. */
+function edgesIn({ data, width }: GreyImage, left: number, top: number, size: number): number {
   const step = Math.max(2, size >> 6);
-  for (let top = 0; top + size <= height; top += size) {
-    for (let left = 0; left + size <= width; left += size) {
-      let edges = 0;
-      for (let y = top + 3; y < top + size; y += Math.ceil(size / 9)) {
-        for (let at = y * width + left, end = at + size - step; at < end; at += step) {
-          if (Math.abs(data[at] - data[at + step]) > EDGE) edges++;
-        }
-      }
+  const pitch = Math.ceil(size / 9);
+  let edges = 0;
+  for (let y = top + 3; y < top + size; y += pitch) {
+    for (let at = y * width + left, end = at + size - step; at < end; at += step) {
+      const change = data[at] - data[at + step];
+      edges += isBelow(EDGE, change) + isBelow(change, -EDGE);
+    }
+  }
+  return edges;
+}
+
+/** The corners of up to TILES tiles, spread over the busy parts of the page. */
+function busyTiles(image: GreyImage, size: number): [number, number][] {
+  const tiles: { corner: [number, number]; edges: number }[] = [];
+  for (let top = 0; top + size <= image.height; top += size) {
+    for (let left = 0; left + size <= image.width; left += size) {
+      const edges = edgesIn(image, left, top, size);
       if (edges > 3) tiles.push({ corner: [left, top], edges });
     }
   }
@@ -47,8 +56,7 @@ function busyTiles({ data, width, height }: GreyImage, size: number): [number, n
 
 /** Positive when most of a tile is light, as paper is; negative when most is dark. */
 function lightness({ data }: GreyImage): number {
-  const counts = new Int32Array(256);
-  for (let i = 0; i < data.length; i += 11) counts[data[i]]++;
+  const counts = histogram(data, 0, data.length, 11);
   const at = (share: number): number => histogramQuantile(counts, share);
   return (2 * at(0.5) - at(0.03) - at(0.97)) / Math.max(EDGE, at(0.97) - at(0.03));
 }

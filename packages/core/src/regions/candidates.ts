@@ -3,7 +3,7 @@ import type { GreyImage } from "../image/grey.ts";
 import { measurePaper, type Paper } from "../image/paper.ts";
 import { histogramQuantile } from "../numeric/statistics.ts";
 import type { Rect } from "./boxes.ts";
-import { AREA, BOTTOM, buildComponentTree, FIELDS, LEFT, RIGHT, TOP } from "./component-tree.ts";
+import { AREA, BOTTOM, buildComponentTree, FIELDS, LEFT, LEVEL, PEAK, RIGHT, TOP } from "./component-tree.ts";
 import { FeatureMeter } from "./features.ts";
 import { selectStableRegions } from "./mser.ts";
 import { liftRules, type Rules } from "./rules.ts";
@@ -12,9 +12,14 @@ import { eraseTexture, withoutScreenDots } from "./texture.ts";
 
 export interface Candidate extends Rect {
   node: number;
+  level: number;
   area: number;
   /** The level of its darkest pixel. */
   peak: number;
+  /** The centroid of a region that has been measured, and otherwise the middle of its box. */
+  x: number;
+  y: number;
+  isLetter: boolean;
 }
 
 /** A page's stable regions, before the character filter. */
@@ -31,26 +36,40 @@ export interface Candidates {
 /** Print is told from dirt as well at this many rows a region as at more. */
 const FEATURE_ROWS = 13;
 
+function candidateOf(nodes: Int32Array, node: number): Candidate {
+  const at = FIELDS * node;
+  return {
+    left: nodes[at + LEFT],
+    top: nodes[at + TOP],
+    right: nodes[at + RIGHT],
+    bottom: nodes[at + BOTTOM],
+    node,
+    level: nodes[at + LEVEL],
+    area: nodes[at + AREA],
+    peak: nodes[at + PEAK],
+    x: (nodes[at + LEFT] + nodes[at + RIGHT]) / 2,
+    y: (nodes[at + TOP] + nodes[at + BOTTOM]) / 2,
+    isLetter: false,
+  };
+}
+
+/** Adds a letter-like region to a histogram of heights, and gives 1 if it is one. */
+function countHeight({ left, top, right, bottom, area }: Candidate, weights: Int32Array): number {
+  const width = right - left;
+  const height = bottom - top;
+  if (height < 4 || height > 255 || width > 6 * height || height > 5 * width) return 0;
+  // Round dots fill three quarters of their boxes.
+  if (area > (width < 1.3 * height && height < 1.3 * width ? 0.72 : 0.85) * width * height) return 0;
+  // By length, so that many specks or a few large blots count for little.
+  weights[height] += Math.min(width, 2 * height, 40);
+  return 1;
+}
+
 /** The height of the small letters: a low quantile of the heights of letter-like regions. */
 export function usualXHeight(regions: Candidate[]): number | undefined {
-  const weights = new Float32Array(256);
+  const weights = new Int32Array(256);
   let count = 0;
-  for (const { left, top, right, bottom, area } of regions) {
-    const width = right - left;
-    const height = bottom - top;
-    // Round dots fill three quarters of their boxes.
-    if (
-      height < 4 ||
-      height > 255 ||
-      width > 6 * height ||
-      height > 5 * width ||
-      area > (width < 1.3 * height && height < 1.3 * width ? 0.72 : 0.85) * width * height
-    )
-      continue;
-    // By length, so that many specks or a few large blots count for little.
-    weights[height] += Math.min(width, 2 * height, 40);
-    count++;
-  }
+  for (let i = 0; i < regions.length; i++) count += countHeight(regions[i], weights);
   if (count < 3) return undefined;
   // Dots, commas and specks lie well under the middle, and would drag the low quantile down.
   weights.fill(0, 0, Math.ceil(0.58 * histogramQuantile(weights, 0.6)));
@@ -64,17 +83,8 @@ export function findCandidates(image: GreyImage, expected: number): Candidates {
   eraseTexture(levels);
   const rules = liftRules(levels, expected);
   const tree = buildComponentTree(levels);
-  const { chosen, owner, peak } = selectStableRegions(tree, expected);
-  const { nodes } = tree;
-  const stable = chosen.map((node) => ({
-    left: nodes[node + LEFT],
-    top: nodes[node + TOP],
-    right: nodes[node + RIGHT],
-    bottom: nodes[node + BOTTOM],
-    node,
-    area: nodes[node + AREA],
-    peak: peak[node / FIELDS],
-  }));
+  const { chosen, owner } = selectStableRegions(tree, expected);
+  const stable = chosen.map((node) => candidateOf(tree.nodes, node));
   const regions = withoutShowThrough(withoutScreenDots(stable), expected, image.width, image.height);
   const xHeight = usualXHeight(regions);
   return {
@@ -82,6 +92,6 @@ export function findCandidates(image: GreyImage, expected: number): Candidates {
     rules,
     regions,
     xHeight,
-    meter: new FeatureMeter(levels, tree.labels, owner, xHeight ?? expected, FEATURE_ROWS),
+    meter: new FeatureMeter(levels, tree, owner, xHeight ?? expected, FEATURE_ROWS),
   };
 }

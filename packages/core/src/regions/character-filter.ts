@@ -9,10 +9,11 @@ export interface CharacterFilter {
 export function characterScore(units: number[][], features: ArrayLike<number>): number {
   const count = features.length;
   let score = 0;
-  for (const unit of units) {
+  for (let u = 0; u < units.length; u++) {
+    const unit = units[u];
     let activation = unit[count];
     for (let i = 0; i < count; i++) activation += unit[i] * features[i];
-    if (activation > 0) score += activation * unit[count + 1];
+    score += 0.5 * (activation + Math.abs(activation)) * unit[count + 1];
   }
   return score;
 }

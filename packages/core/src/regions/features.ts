@@ -1,6 +1,8 @@
 import { LEVELS } from "../image/darkness.ts";
 import type { GreyImage } from "../image/grey.ts";
+import { greater, isBelow, lesser } from "../numeric/branchless.ts";
 import type { Rect } from "./boxes.ts";
+import { byPool, type ComponentTree } from "./component-tree.ts";
 
 export const FEATURE_COUNT = 8;
 
@@ -30,39 +32,71 @@ function hullSide(reach: Int32Array, rows: number): number {
 }
 
 function deviation(count: number, total: number, squares: number): number {
-  return count === 0 ? 0 : Math.sqrt(Math.max(0, squares / count - (total / count) ** 2)) / LEVELS;
+  const mean = total / Math.max(1, count);
+  return Math.sqrt(Math.max(0, squares / Math.max(1, count) - mean * mean)) / LEVELS;
 }
 
 /** Measures regions by the eight features of Neumann and Matas (2010), and finds their centroids. */
 export class FeatureMeter {
   /** Aspect, relative height, compactness, holes, hull ratio, ink and background deviation, skeleton. */
   readonly features = new Float32Array(FEATURE_COUNT);
-  x = 0;
-  y = 0;
+  x = Number.NaN;
+  y = Number.NaN;
   /** The last region, sampled every `step` pixels inside a margin of one: each sample's distance to the outside. */
   readonly mask = { depth, stride: STRIDE, step: 1 };
 
+  private readonly labels: Int32Array;
+  private readonly owners: Int32Array;
+  private area = 0;
+  /** Pairs of samples side by side, and squares of four, within the region. */
+  private joins = 0;
+  private squares = 0;
+  private skeleton = 0;
+
+  /** @param owner For each node of the tree, a number that names the region that holds it. */
   constructor(
     private readonly levels: GreyImage,
-    private readonly labels: Int32Array,
-    private readonly owner: Int32Array,
+    tree: ComponentTree,
+    owner: Int32Array,
     private readonly xHeight: number,
     private readonly mostRows = MOST_HEIGHT,
-  ) {}
+  ) {
+    this.labels = tree.labels;
+    this.owners = byPool(tree, owner);
+  }
 
-  /** @param span The region is the pixels whose owners are `node` to `node + span - 1`. */
-  measure(node: number, box: Rect, span = 1): void {
-    const { labels, owner, features } = this;
-    const { data: levels, width: stride } = this.levels;
-    const width = box.right - box.left;
-    const height = box.bottom - box.top;
+  /** @param span The region is the pixels on its level or darker whose owners are `name` to `name + span - 1`. */
+  measure(name: number, region: Rect & { level: number }, span = 1): void {
+    const { features } = this;
+    const width = region.right - region.left;
+    const height = region.bottom - region.top;
     const step = Math.ceil(Math.max(height / this.mostRows, width / MOST_WIDTH));
     const columns = Math.ceil(width / step);
     const rows = Math.ceil(height / step);
     this.mask.step = step;
+    this.sweepDown(name, span, region, columns, rows);
+    this.sweepUp(columns, rows);
 
-    // Down the region: its mask, as the distance to the outside above and to the left.
-    depth.fill(0, 0, columns + 2);
+    const { area, joins } = this;
+    const pixels = Math.max(1, area);
+    const perimeter = Math.max(4, 4 * area - 2 * joins);
+    // Euler's formula for 4-connected pixels.
+    const holes = 1 - (area - joins + this.squares);
+    features[0] = Math.log(width / height);
+    features[1] = Math.log(height / this.xHeight);
+    features[2] = Math.sqrt(pixels) / perimeter;
+    features[3] = Math.log(1 + Math.max(0, holes));
+    features[4] = Math.log(Math.max(1, (hullSide(rowLeft, rows) + hullSide(rowRight, rows)) / 2 / pixels));
+    features[7] = this.skeleton / perimeter;
+  }
+
+  /** Makes the mask, as each sample's distance to the outside above and to the left, and takes the sums over it. */
+  private sweepDown(name: number, span: number, region: Rect & { level: number }, columns: number, rows: number): void {
+    const { labels, owners } = this;
+    const { data: levels, width: stride } = this.levels;
+    const { step } = this.mask;
+    const { level: least } = region;
+    const lastName = name + span - 1;
     let area = 0;
     let sumX = 0;
     let sumY = 0;
@@ -70,72 +104,71 @@ export class FeatureMeter {
     let inkSquares = 0;
     let joins = 0;
     let squares = 0;
+    for (let x = 0; x <= columns + 1; x++) depth[x] = depth[(rows + 1) * STRIDE + x] = 0;
     for (let y = 0; y < rows; y++) {
-      let from = (box.top + y * step) * stride + box.left;
+      let from = (region.top + y * step) * stride + region.left;
       let at = (y + 1) * STRIDE + 1;
-      let first = columns;
+      const before = area;
+      let blank = 0;
       let last = 0;
+      let left = 0;
+      let corner = 0;
       depth[at - 1] = depth[at + columns] = 0;
       for (let x = 0; x < columns; x++, from += step, at++) {
         const level = levels[from];
-        shade[at] = level;
-        if (level === 0 || (owner[labels[from] >> 3] - node) >>> 0 >= span) {
-          depth[at] = 0;
-          continue;
-        }
-        const left = depth[at - 1];
+        const owner = owners[labels[from] >> 3];
+        // All ones inside the region, and 0 outside.
+        const inside = ~(((level - least) | (owner - name) | (lastName - owner)) >> 31);
         const above = depth[at - STRIDE];
-        depth[at] = 1 + Math.min(left, above);
-        joins += Math.min(left, 1) + Math.min(above, 1);
-        squares += Math.min(left, above, depth[at - STRIDE - 1], 1);
-        area++;
-        sumX += x;
-        sumY += y;
-        ink += level;
-        inkSquares += level * level;
-        first = Math.min(first, x);
-        last = x + 1;
+        const nearer = lesser(left, above);
+        joins = (joins + ((isBelow(0, left) + isBelow(0, above)) & inside)) | 0;
+        squares = (squares + (isBelow(0, nearer * corner) & inside)) | 0;
+        corner = above;
+        left = (nearer + 1) & inside;
+        depth[at] = left;
+        shade[at] = level;
+        area = (area - inside) | 0;
+        sumX = (sumX + (x & inside)) | 0;
+        ink = (ink + (level & inside)) | 0;
+        inkSquares = (inkSquares + ((level * level) & inside)) | 0;
+        blank = (blank + isBelow(area, before + 1)) | 0;
+        last = greater(last, (x + 1) & inside);
       }
-      rowLeft[y] = -first;
+      sumY += y * (area - before);
+      rowLeft[y] = 0 - blank;
       rowRight[y] = last;
     }
-    depth.fill(0, (rows + 1) * STRIDE, (rows + 1) * STRIDE + columns + 2);
+    this.area = area;
+    this.joins = joins;
+    this.squares = squares;
+    this.x = region.left + (sumX / Math.max(1, area)) * step + 0.5;
+    this.y = region.top + (sumY / Math.max(1, area)) * step + 0.5;
+    this.features[5] = deviation(area, ink, inkSquares);
+  }
 
-    // Back up: finish the distances, whose crest is the skeleton, and look at the ring of background.
+  /** Finishes the distances, whose crest is the skeleton, and looks at the ring of background. */
+  private sweepUp(columns: number, rows: number): void {
     let skeleton = 0;
     let ring = 0;
     let ground = 0;
     let groundSquares = 0;
-    for (let y = rows; y > 0; y--) {
-      for (let at = y * STRIDE + columns; at > y * STRIDE; at--) {
-        const right = depth[at + 1];
+    for (let row = rows * STRIDE; row > 0; row -= STRIDE) {
+      for (let at = row + columns, right = 0; at > row; at--) {
         const below = depth[at + STRIDE];
         const forward = depth[at];
-        if (forward > 0) {
-          const backward = 1 + Math.min(right, below);
-          depth[at] = Math.min(forward, backward);
-          if (Math.abs(forward - backward) <= 1) skeleton++;
-        } else if ((right | below | depth[at - 1] | depth[at - STRIDE]) !== 0) {
-          ring++;
-          ground += shade[at];
-          groundSquares += shade[at] * shade[at];
-        }
+        const backward = 1 + lesser(right, below);
+        const inside = isBelow(0, forward);
+        const touching = isBelow(0, right | below | depth[at - 1] | depth[at - STRIDE]) & ~inside;
+        const grey = shade[at] & (0 - touching);
+        right = lesser(forward, backward);
+        depth[at] = right;
+        skeleton = (skeleton + (inside & isBelow(forward + backward - 2 * right, 2))) | 0;
+        ring = (ring + touching) | 0;
+        ground = (ground + grey) | 0;
+        groundSquares = (groundSquares + grey * grey) | 0;
       }
     }
-
-    const pixels = Math.max(1, area);
-    const perimeter = Math.max(4, 4 * area - 2 * joins);
-    // Euler's formula for 4-connected pixels.
-    const holes = 1 - (area - joins + squares);
-    this.x = box.left + (sumX / pixels) * step + 0.5;
-    this.y = box.top + (sumY / pixels) * step + 0.5;
-    features[0] = Math.log(width / height);
-    features[1] = Math.log(height / this.xHeight);
-    features[2] = Math.sqrt(pixels) / perimeter;
-    features[3] = Math.log1p(Math.max(0, holes));
-    features[4] = Math.log(Math.max(1, (hullSide(rowLeft, rows) + hullSide(rowRight, rows)) / 2 / pixels));
-    features[5] = deviation(area, ink, inkSquares);
-    features[6] = deviation(ring, ground, groundSquares);
-    features[7] = skeleton / perimeter;
+    this.skeleton = skeleton;
+    this.features[6] = deviation(ring, ground, groundSquares);
   }
 }

@@ -3,10 +3,12 @@ import type { GreyImage } from "../image/grey.ts";
 import type { Paper } from "../image/paper.ts";
 import { shrink } from "../image/shrink.ts";
 import { addRegion, emptyRegions, type Regions } from "./boxes.ts";
-import { type Candidates, findCandidates } from "./candidates.ts";
+import { type Candidate, type Candidates, findCandidates } from "./candidates.ts";
 import { type CharacterFilter, characterScore } from "./character-filter.ts";
-import { judgeInContext } from "./context.ts";
-import { mendBrokenLetters, type Piece } from "./mend.ts";
+import { isLetterInContext } from "./context.ts";
+import type { FeatureMeter } from "./features.ts";
+import { Grid } from "./grid.ts";
+import { mendIfBroken } from "./mend.ts";
 import { type Rules, withoutHairlines } from "./rules.ts";
 
 /** A page's ink, in working pixels. */
@@ -61,6 +63,37 @@ export function candidatesAtWorkingScale(
   return isWrong ? attempt(found) : first;
 }
 
+function judge(region: Candidate, meter: FeatureMeter, filter: CharacterFilter): void {
+  meter.measure(region.node, region);
+  region.isLetter = characterScore(filter.units, meter.features) > filter.threshold;
+  region.x = meter.x;
+  region.y = meter.y;
+}
+
+/** Parts the letters from the marks, by shape and then by their neighbours. */
+function sift(regions: Candidate[], meter: FeatureMeter, filter: CharacterFilter, xHeight: number): Pick<PageRegions, "letters" | "marks"> {
+  const { length } = regions;
+  const [xs, ys, passed] = [new Float32Array(length), new Float32Array(length), new Uint8Array(length)];
+  regions.forEach((region, i) => {
+    if (region.bottom - region.top >= LOWEST_LETTER * xHeight) judge(region, meter, filter);
+    xs[i] = region.x;
+    ys[i] = region.y;
+    passed[i] = region.isLetter ? 1 : 0;
+  });
+  const grid = new Grid(xs, ys, length, 2 * xHeight);
+  regions.forEach((region) => {
+    region.isLetter = isLetterInContext(region, grid, passed, xHeight);
+  });
+  regions.forEach((region) => {
+    mendIfBroken(region, regions, grid, xHeight);
+  });
+  const [letters, marks] = [emptyRegions(length), emptyRegions(length)];
+  regions.forEach((region) => {
+    if (region.area > 0) addRegion(region.isLetter ? letters : marks, region, region.x, region.y);
+  });
+  return { letters, marks };
+}
+
 export function findRegions(image: GreyImage, expected: number | undefined, filter: CharacterFilter): PageRegions {
   const {
     scale,
@@ -71,24 +104,7 @@ export function findRegions(image: GreyImage, expected: number | undefined, filt
     meter,
     xHeight = WORKING_X_HEIGHT,
   } = candidatesAtWorkingScale(image, expected);
-  const pieces = regions.map((region): Piece => {
-    const { left, top, right, bottom, area } = region;
-    const tallEnough = bottom - top >= LOWEST_LETTER * xHeight;
-    if (tallEnough) meter.measure(region.node, region);
-    const isLetter = tallEnough && characterScore(filter.units, meter.features) > filter.threshold;
-    const [x, y] = tallEnough ? [meter.x, meter.y] : [(left + right) / 2, (top + bottom) / 2];
-    return { left, top, right, bottom, x, y, area, isLetter };
-  });
-  judgeInContext(pieces, xHeight);
-  const letters = emptyRegions(pieces.length);
-  const marks = emptyRegions(pieces.length);
-  for (const piece of mendBrokenLetters(pieces, xHeight))
-    addRegion(piece.isLetter ? letters : marks, piece, piece.x, piece.y);
-  const ruled = withoutHairlines(
-    rules,
-    pieces.filter((piece) => piece.isLetter),
-    xHeight,
-  );
+  const { letters, marks } = sift(regions, meter, filter, xHeight);
   return {
     scale,
     working,
@@ -96,7 +112,7 @@ export function findRegions(image: GreyImage, expected: number | undefined, filt
     height: image.height / scale,
     xHeight,
     paper,
-    rules: ruled,
+    rules: withoutHairlines(rules, regions, xHeight),
     letters,
     marks,
   };

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { LEVELS } from "../image/darkness.ts";
 import { type GreyImage, greyImage } from "../image/grey.ts";
 import { Random } from "../numeric/random.ts";
-import { AREA, BOTTOM, buildComponentTree, FIELDS, isPart, LEFT, LEVEL, RIGHT, TOP } from "./component-tree.ts";
+import { AREA, BOTTOM, buildComponentTree, FIELDS, LEFT, LEVEL, RIGHT, TOP } from "./component-tree.ts";
 import { FeatureMeter } from "./features.ts";
 import { Grid } from "./grid.ts";
 import { selectStableRegions } from "./mser.ts";
@@ -25,13 +25,13 @@ function stable(image: GreyImage, xHeight: number) {
   const tree = buildComponentTree(image);
   const { chosen, owner } = selectStableRegions(tree, xHeight);
   const boxOf = (node: number) => {
-    const [left, top, right, bottom] = [LEFT, TOP, RIGHT, BOTTOM].map((field) => tree.nodes[node + field]);
-    return { left, top, right, bottom };
+    const [left, top, right, bottom, level] = [LEFT, TOP, RIGHT, BOTTOM, LEVEL].map((field) => tree.nodes[FIELDS * node + field]);
+    return { left, top, right, bottom, level };
   };
   return {
     chosen,
     boxes: chosen.map(boxOf).sort((a, b) => a.left - b.left),
-    meter: new FeatureMeter(image, tree.labels, owner, xHeight),
+    meter: new FeatureMeter(image, tree, owner, xHeight),
   };
 }
 
@@ -57,12 +57,10 @@ it("the component tree holds exactly the sets that flooding finds at each thresh
         );
       }
     }
-    const { nodes, end } = buildComponentTree(image);
-    const found: string[] = [];
-    for (let node = 0; node < end; node += FIELDS) {
-      if (!isPart(nodes, node))
-        found.push([LEVEL, AREA, LEFT, TOP, RIGHT, BOTTOM].map((field) => nodes[node + field]).join());
-    }
+    const { nodes, count } = buildComponentTree(image);
+    const found = Array.from({ length: count }, (_, node) =>
+      [LEVEL, AREA, LEFT, TOP, RIGHT, BOTTOM].map((field) => nodes[FIELDS * node + field]).join(),
+    );
     expect(found.sort()).toEqual([...expected].sort());
   });
   fc.assert(property, { seed: 4, numRuns: 150 });
@@ -103,7 +101,7 @@ it("an underline is lifted, and the letter that stands on it stays", () => {
   const stem = ".".repeat(20) + "##".padEnd(40, ".");
   const image = drawn(stem, stem, stem, stem, stem, "#".repeat(60));
   expect(liftRules(image, 5)).toEqual({ horizontal: [{ left: 2, right: 62, top: 7, bottom: 8 }], vertical: [] });
-  expect(stable(image, 5).boxes).toEqual([{ left: 22, top: 2, right: 24, bottom: 8 }]);
+  expect(stable(image, 5).boxes).toEqual([{ left: 22, top: 2, right: 24, bottom: 8, level: LEVELS }]);
 });
 
 it("the grid finds what looking at every point finds", () => {

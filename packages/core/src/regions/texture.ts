@@ -47,13 +47,15 @@ export function eraseTexture({ data, width, height }: GreyImage): void {
   }
 }
 
+function isNoDot({ left, top, right, bottom, area }: Candidate): boolean {
+  const width = right - left;
+  const height = bottom - top;
+  return height > LARGEST_DOT || Math.abs(width - height) > 2 || area < 0.55 * width * height;
+}
+
 /** Print has a dot for every ten letters or so. Where most of a great many regions are dots, they are a screen's. */
 export function withoutScreenDots(regions: Candidate[]): Candidate[] {
   if (regions.length < MANY_REGIONS) return regions;
-  const others = regions.filter(({ left, top, right, bottom, area }) => {
-    const width = right - left;
-    const height = bottom - top;
-    return height > LARGEST_DOT || Math.abs(width - height) > 2 || area < 0.55 * width * height;
-  });
+  const others = regions.filter(isNoDot);
   return others.length < regions.length / 3 ? others : regions;
 }

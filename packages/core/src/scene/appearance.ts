@@ -50,7 +50,7 @@ class AppearanceMeter {
     const { extremals, owner } = findExtremals(tree, channel);
     this.extremals = extremals;
     this.greysPerLevel = levels.step;
-    this.shape = new FeatureMeter(levels, tree.labels, owner, USUAL_HEIGHT);
+    this.shape = new FeatureMeter(levels, tree, owner, USUAL_HEIGHT);
   }
 
   measure(region: Extremal): Appearance {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { rescale } from "../image/band.ts";
 import { Random } from "../numeric/random.ts";
-import { buildComponentTree } from "../regions/component-tree.ts";
+import { buildComponentTree, byPool } from "../regions/component-tree.ts";
 import { levelsOf } from "./channels.ts";
 import { findExtremals } from "./extremal.ts";
 
@@ -22,12 +22,13 @@ test.each([1, 2, 3, 4])("the places of each region name exactly the pixels that 
   const tree = buildComponentTree(levels);
   const { extremals, owner } = findExtremals(tree, channel);
   expect(extremals.filter((region) => region.parent >= 0).length).toBeGreaterThan(3);
-  for (const { place, span, area, top } of extremals) {
+  const holders = byPool(tree, owner);
+  for (const { place, span, level, area, top } of extremals) {
     const pixels = [...levels.data.keys()].filter((at) => {
-      const holder = levels.data[at] === 0 ? -1 : owner[tree.labels[at] >> 3];
-      return holder >= place && holder < place + span;
+      const holder = holders[tree.labels[at] >> 3];
+      return levels.data[at] >= level && holder >= place && holder < place + span;
     });
-    expect(pixels).toEqual(flood(levels, pixels[0], Math.min(...pixels.map((at) => levels.data[at]))));
+    expect(pixels).toEqual(flood(levels, pixels[0], level));
     expect([pixels.length, Math.floor(pixels[0] / levels.width)]).toEqual([area, top]);
   }
 });

@@ -2,40 +2,48 @@
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { basename, dirname } from "node:path";
-import { type BuildOptions, build, type OutputFile, type Plugin } from "esbuild";
+import { build } from "esbuild";
+import { type OutputOptions, rolldown } from "rolldown";
 import writeFileAtomic from "write-file-atomic";
 
 const { version, dependencies } = JSON.parse(await readFile("package.json", "utf8"));
+const external = Object.keys(dependencies).map((name) => new RegExp(`^${name}(/|$)`));
 
-/** Every engine loads sharp, and `require` does that in half the CPU time of `import`. */
-const requireSharp: Plugin = {
-  name: "require-sharp",
-  setup({ onResolve, onLoad }) {
-    const contents = `import { createRequire } from "node:module";
-      export default createRequire(import.meta.url)("sharp");`;
-    onResolve({ filter: /^sharp$/ }, ({ path }) => ({ path, namespace: "required" }));
-    onLoad({ filter: /^/, namespace: "required" }, () => ({ contents }));
-  },
-};
+interface File {
+  path: string;
+  text: string;
+}
 
-async function bundle(name: string, entry: string, options: BuildOptions = {}): Promise<OutputFile[]> {
-  const { outputFiles = [] } = await build({
-    entryPoints: { [name]: entry },
-    chunkNames: `${name}-[name]-[hash]`,
-    outdir: "dist",
-    bundle: true,
-    splitting: true,
-    format: "esm",
+/**
+ * Rolldown inlines constants across modules, and keeps what an entry needs at once in a single file. esbuild does
+ * neither, and the inner loops then load every constant from a variable.
+ */
+async function bundle(
+  name: string,
+  entry: string,
+  output: OutputOptions,
+  define: Record<string, string> = {},
+): Promise<File[]> {
+  const graph = await rolldown({
+    input: { [name]: entry },
     platform: "node",
-    target: "node20",
-    external: Object.keys(dependencies),
-    plugins: [requireSharp],
-    // This also inlines constants, which the inner loops would otherwise load from variables.
-    minifySyntax: true,
-    write: false,
-    ...options,
+    external,
+    // Each entry is bundled apart, and what one loads late another may need at once.
+    checks: { ineffectiveDynamicImport: false },
+    preserveEntrySignatures: "allow-extension",
+    transform: { target: "node20", define },
+    optimization: { inlineConst: { mode: "all" } },
   });
-  return outputFiles;
+  const extension = output.format === "cjs" ? "cjs" : "js";
+  const { output: chunks } = await graph.generate({
+    entryFileNames: `[name].${extension}`,
+    chunkFileNames: `${name}-[name]-[hash].${extension}`,
+    comments: { jsdoc: false },
+    ...output,
+  });
+  return chunks.flatMap((chunk) =>
+    chunk.type === "chunk" ? [{ path: `dist/${chunk.fileName}`, text: chunk.code }] : [],
+  );
 }
 
 /**
@@ -44,22 +52,30 @@ async function bundle(name: string, entry: string, options: BuildOptions = {}): 
  */
 async function engineDigest(): Promise<string> {
   const modules = ["core/read-page", "core/scene/read-scene", "core/models/load", "formats/decode/document"];
-  const contents = modules.map((module) => `export * from "@galley/${module}";`).join("");
-  const stdin = { contents, resolveDir: "." };
-  const [{ text }] = await bundle("digest", "", { entryPoints: [], stdin, splitting: false, minifyWhitespace: true });
+  const whole = { codeSplitting: false, minify: { compress: false, mangle: false } };
+  const files = await Promise.all(modules.map((module) => bundle("digest", `@galley/${module}`, whole)));
+  const text = files.map(([file]) => file.text).join();
   const libraries = Object.entries(dependencies).filter(([name]) => text.includes(`"${name}`));
   return createHash("sha256").update(text).update(JSON.stringify(libraries)).digest("hex").slice(0, 16);
 }
 
 /** The console's page and the report's styles. Their libraries are bundled, so their licences go along. */
-async function pages(): Promise<Pick<OutputFile, "path" | "text">[]> {
+async function pages(): Promise<File[]> {
   const own = ["page/console.html", "page/console.svg", "page/console.css", "report/report.css"];
   const entryPoints = [...own, "page/main.tsx"].map((file) => ({
     in: `apps/console/src/${file}`,
     out: file.startsWith("page/") ? "console" : "report",
   }));
-  const browser = { platform: "browser", target: "es2023", external: [], splitting: false, minify: true };
-  const loader = { ".html": "copy", ".svg": "copy" } as const;
+  const { outputFiles } = await build({
+    entryPoints,
+    outdir: "dist",
+    bundle: true,
+    format: "esm",
+    target: "es2023",
+    loader: { ".html": "copy", ".svg": "copy" },
+    minify: true,
+    write: false,
+  });
   const licences = [
     "preact/LICENSE",
     "preact-render-to-string/LICENSE",
@@ -68,19 +84,17 @@ async function pages(): Promise<Pick<OutputFile, "path" | "text">[]> {
     "parse-ms/license",
   ];
   const notices = licences.map(async (file) => `${dirname(file)}\n\n${await readFile(`node_modules/${file}`, "utf8")}`);
-  return [
-    ...(await bundle("console", "", { ...(browser as BuildOptions), entryPoints, loader })),
-    { path: "dist/licences.txt", text: (await Promise.all(notices)).join("\n\n") },
-  ];
+  return [...outputFiles, { path: "dist/licences.txt", text: (await Promise.all(notices)).join("\n\n") }];
 }
 
 const define = { GALLEY: JSON.stringify({ version, build: await engineDigest() }) };
 const files = [
   ...(await pages()),
-  ...(await bundle("engine", "packages/jobs/src/engine/main.ts")),
-  ...(await bundle("galley", "apps/cli/src/main.ts", { define })),
-  ...(await bundle("library", "apps/cli/src/library/galley.ts", { define })),
-  ...(await bundle("method", "apps/cli/src/library/method.ts", { define })),
+  // V8 takes functions for constants only inside another function, as they are in CommonJS.
+  ...(await bundle("engine", "packages/jobs/src/engine/main.ts", { format: "cjs", strict: true })),
+  ...(await bundle("galley", "apps/cli/src/main.ts", {}, define)),
+  ...(await bundle("library", "apps/cli/src/library/galley.ts", {}, define)),
+  ...(await bundle("method", "apps/cli/src/library/method.ts", {}, define)),
 ];
 
 // Each file is swapped whole, and entry points last, so a command that starts during a build still works.

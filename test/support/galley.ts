@@ -74,5 +74,5 @@ export function processes(): ProcessRow[] {
 }
 
 export function enginesOf({ child }: Running): ProcessRow[] {
-  return processes().filter(({ parent, command }) => parent === child.pid && command.endsWith("engine.js"));
+  return processes().filter(({ parent, command }) => parent === child.pid && command.endsWith("engine.cjs"));
 }

@@ -11,7 +11,7 @@ const SYMPTOMS = {
   hoard: () => Array.from({ length: 10 }, () => Buffer.alloc(64 * 2 ** 20, 1)),
 };
 
-if (process.argv[1]?.endsWith("engine.js")) {
+if (process.argv[1]?.endsWith("engine.cjs")) {
   const { emit } = process;
   process.emit = function (event, request, ...rest) {
     const isRead = event === "message" && request.task === "read";

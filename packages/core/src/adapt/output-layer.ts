@@ -6,7 +6,7 @@ import type { GreyImage } from "../image/grey.ts";
 import { shuffled } from "../numeric/choose.ts";
 import type { Random } from "../numeric/random.ts";
 import { foldText } from "../recognise/alphabet.ts";
-import type { Frames, Trunk } from "../recognise/network.ts";
+import type { Emissions, Trunk } from "../recognise/network.ts";
 import { cutStrip } from "../recognise/strip.ts";
 
 /** Rows of one value for each class: a row for each feature, and then the biases. */
@@ -65,7 +65,7 @@ function variedStrip({ image, path }: KnownLine, random: Random): GreyImage {
  * The network's chances less γ, the chances given that the line says `labels`: the gradient of -log P(labels)
  * by the layer's outputs. Undefined when the line is too short to hold them.
  */
-export function frameErrors({ count, classes, chances }: Frames, labels: number[]): Float32Array | undefined {
+export function frameErrors({ count, classes, chances }: Emissions, labels: number[]): Float32Array | undefined {
   const topology = spellingTopology(labels);
   const states = topology.classes;
   const { occupancy, logLikelihood } = stateChances(topology, count, (frame, state) =>

@@ -10,11 +10,15 @@ export interface Forward {
   logLikelihood: number;
 }
 
+/** The steps' factors are multiplied up, and a logarithm taken only when the product nears the end of its range. */
+const isExtreme = (product: number): boolean => product < 1e-40 || product > 1e40;
+
 export function forward(trellis: Trellis): Forward {
   const { from, to, weight, steps, firstArc, firstNode } = trellis;
   const alpha = new Float64Array(trellis.nodeCount);
   const scales = new Float64Array(steps);
   let logLikelihood = 0;
+  let product = 1;
   alpha[0] = 1;
   for (let step = 1; step < steps; step++) {
     let total = 0;
@@ -25,7 +29,11 @@ export function forward(trellis: Trellis): Forward {
     }
     if (total === 0) return { alpha, scales, logLikelihood: Number.NEGATIVE_INFINITY };
     scales[step] = 1 / total;
-    logLikelihood += Math.log(total);
+    product *= total;
+    if (isExtreme(product) || step + 1 === steps) {
+      logLikelihood += Math.log(product);
+      product = 1;
+    }
     for (let node = firstNode[step], end = trellis.endOfNodes(step); node < end; node++) alpha[node] /= total;
   }
   return { alpha, scales, logLikelihood };
@@ -62,6 +70,7 @@ export function viterbi(trellis: Trellis): { arcs: Int32Array; logProbability: n
   const delta = new Float64Array(trellis.nodeCount);
   const entry = new Int32Array(trellis.nodeCount);
   let logProbability = 0;
+  let product = 1;
   delta[0] = 1;
   for (let step = 1; step < steps; step++) {
     let best = 0;
@@ -70,10 +79,14 @@ export function viterbi(trellis: Trellis): { arcs: Int32Array; logProbability: n
       if (score <= delta[to[arc]]) continue;
       delta[to[arc]] = score;
       entry[to[arc]] = arc;
-      best = Math.max(best, score);
+      if (score > best) best = score;
     }
     if (best === 0) return { arcs: new Int32Array(0), logProbability: Number.NEGATIVE_INFINITY };
-    logProbability += Math.log(best);
+    product *= best;
+    if (isExtreme(product) || step + 1 === steps) {
+      logProbability += Math.log(product);
+      product = 1;
+    }
     for (let node = firstNode[step], end = trellis.endOfNodes(step); node < end; node++) delta[node] /= best;
   }
   const arcs = new Int32Array(steps - 1);

@@ -1,11 +1,9 @@
 /** The Bayes and variable-elimination decoders on the hybrid, where a step is one frame of the network. */
 import { stripReader } from "../evaluate/lines.ts";
 import type { Models } from "../models/load.ts";
-import { argMax } from "../numeric/choose.ts";
-import type { Language } from "../recognise/language.ts";
-import { LineModel } from "../recognise/line-model.ts";
-import { NGRAM_WEIGHT, type ReadWord } from "../recognise/line-reader.ts";
-import type { Frames } from "../recognise/network.ts";
+import { chanceOf, emptyFrames, type Frames, offer, RIVALS } from "../recognise/frames.ts";
+import type { LineModel } from "../recognise/line-model.ts";
+import { lineModelOf, type ReadWord } from "../recognise/line-reader.ts";
 import type { Reread } from "../recognisers.ts";
 import { overlap } from "../regions/boxes.ts";
 import { arcPosteriors, backward, forward } from "./algorithms.ts";
@@ -16,27 +14,29 @@ export function frameMarginals(frames: Frames, model: LineModel): Frames {
   const pass = forward(trellis);
   const posteriors = arcPosteriors(trellis, pass, backward(trellis, pass));
   const classOf = new Int32Array(trellis.nodeCount);
-  const chances = new Float32Array(frames.chances.length);
-  for (let frame = 0, row = 0; frame < frames.count; frame++, row += frames.classes) {
+  const marginals = emptyFrames(frames.count);
+  for (let frame = 0; frame < frames.count; frame++) {
+    const chances = new Map<number, number>();
     for (let arc = trellis.firstArc[frame + 1]; arc < trellis.endOfArcs(frame + 1); arc++) {
       // An arc that begins no character is a blank or a repeat, and weighs just what the network gave that class.
       const before = classOf[trellis.from[arc]];
-      const label = trellis.label[arc] || (trellis.weight[arc] === frames.chances[row + before] ? before : 0);
+      const label = trellis.label[arc] || (trellis.weight[arc] === chanceOf(frames, frame, before) ? before : 0);
       classOf[trellis.to[arc]] = label;
-      chances[row + label] += posteriors[arc];
+      chances.set(label, (chances.get(label) ?? 0) + posteriors[arc]);
     }
+    for (const [label, chance] of chances) offer(marginals, frame, label, chance);
   }
-  return { ...frames, chances };
+  return marginals;
 }
 
 /** Keeps, at each frame, only the class that `scores` puts first. */
 function decided(frames: Frames, scores: Frames): Frames {
-  const chances = new Float32Array(frames.chances.length);
-  for (let row = 0; row < chances.length; row += frames.classes) {
-    const at = row + argMax(scores.chances.subarray(row, row + frames.classes));
-    chances[at] = frames.chances[at];
+  const kept = emptyFrames(frames.count);
+  for (let frame = 0; frame < frames.count; frame++) {
+    const label = scores.labels[RIVALS * frame];
+    offer(kept, frame, label, chanceOf(frames, frame, label));
   }
-  return { ...frames, chances };
+  return kept;
 }
 
 /** Confidence is calibrated for Viterbi's words. One that differs from them can be right only if they are wrong. */
@@ -51,11 +51,8 @@ function weighed(word: ReadWord, calibrated: ReadWord[]): ReadWord {
 /** The network's output already is prior times emission, so Bayes takes it as it stands. */
 export function frameDecoder(models: Models, decoder: "bayes" | "elimination"): Reread {
   const reader = stripReader(models);
-  const lineModels = new Map<Language | undefined, LineModel>();
   return (_, look, reading, language) => {
-    const model = lineModels.get(language) ?? new LineModel(models.alphabet, language?.ngram, NGRAM_WEIGHT);
-    lineModels.set(language, model);
-    const scores = decoder === "bayes" ? look.frames : frameMarginals(look.frames, model);
+    const scores = decoder === "bayes" ? look.frames : frameMarginals(look.frames, lineModelOf(models, language));
     const read = reader.read({ ...look, frames: decided(look.frames, scores) });
     return { ...read, words: read.words.map((word) => weighed(word, reading.words)) };
   };

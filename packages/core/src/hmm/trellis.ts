@@ -6,29 +6,27 @@
 export class Trellis {
   nodeCount = 1;
   arcCount = 0;
+  steps = 1;
   /** Step t holds the nodes firstNode[t] to firstNode[t + 1] - 1, and the arcs that enter them likewise. */
-  readonly firstNode: number[] = [0];
-  readonly firstArc: number[] = [0];
+  firstNode: Int32Array = new Int32Array(256);
+  firstArc: Int32Array = new Int32Array(256);
   from: Int32Array = new Int32Array(256);
   to: Int32Array = new Int32Array(256);
   /** What the builder wants to remember about each arc. */
   label: Int32Array = new Int32Array(256);
   weight: Float64Array = new Float64Array(256);
 
-  get steps(): number {
-    return this.firstNode.length;
-  }
-
   /** Empties the trellis and keeps its memory. */
   clear(): this {
-    this.nodeCount = this.firstNode.length = this.firstArc.length = 1;
+    this.nodeCount = this.steps = 1;
     this.arcCount = 0;
     return this;
   }
 
   beginStep(): void {
-    this.firstNode.push(this.nodeCount);
-    this.firstArc.push(this.arcCount);
+    if (this.steps === this.firstNode.length) this.grow();
+    this.firstNode[this.steps] = this.nodeCount;
+    this.firstArc[this.steps++] = this.arcCount;
   }
 
   addNode(): number {
@@ -38,12 +36,7 @@ export class Trellis {
   /** An arc from a node of the step before to one of this step. */
   addArc(from: number, to: number, weight: number, label: number): void {
     const arc = this.arcCount++;
-    if (arc === this.from.length) {
-      this.from = doubled(this.from);
-      this.to = doubled(this.to);
-      this.label = doubled(this.label);
-      this.weight = doubled(this.weight);
-    }
+    if (arc === this.from.length) this.grow();
     this.from[arc] = from;
     this.to[arc] = to;
     this.label[arc] = label;
@@ -51,11 +44,20 @@ export class Trellis {
   }
 
   endOfNodes(step: number): number {
-    return step + 1 < this.firstNode.length ? this.firstNode[step + 1] : this.nodeCount;
+    return step + 1 < this.steps ? this.firstNode[step + 1] : this.nodeCount;
   }
 
   endOfArcs(step: number): number {
-    return step + 1 < this.firstArc.length ? this.firstArc[step + 1] : this.arcCount;
+    return step + 1 < this.steps ? this.firstArc[step + 1] : this.arcCount;
+  }
+
+  private grow(): void {
+    this.firstNode = doubled(this.firstNode);
+    this.firstArc = doubled(this.firstArc);
+    this.from = doubled(this.from);
+    this.to = doubled(this.to);
+    this.label = doubled(this.label);
+    this.weight = doubled(this.weight);
   }
 }
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Random } from "../numeric/random.ts";
-import { sampleBand } from "./band.ts";
+import { type Band, sampleBand } from "./band.ts";
 import { type GreyImage, greyImage } from "./grey.ts";
 import { shrink } from "./shrink.ts";
 import { level, turn, type View } from "./view.ts";
@@ -45,24 +45,38 @@ it("shrinking averages squares", () => {
   fc.assert(property, { seed: 6 });
 });
 
-it("a band's pixels are the means of their patches, also past the image's edges", () => {
+/** How far a band's pixels lie from the means of their patches, at worst. */
+function bandError(image: GreyImage, band: Band) {
+  const { left, stepX, stepY, top } = band;
+  const [across, down] = [Math.max(1, stepX), Math.max(1, stepY)];
+  return worstError(sampleBand(image, band, 200), (column, row) => {
+    const x = left + (column + 0.5) * stepX;
+    return patchMean(image, x - across / 2, top(x) + (row + 0.5) * stepY - down / 2, across, down, 200);
+  });
+}
+
+it("a level band's pixels are the means of their patches, also past the image's edges", () => {
   const property = fc.property(cases, ({ image, random }) => {
-    const [stepX, stepY, left, offset, slope] = [
-      random.between(0.3, 4),
-      random.between(0.3, 4),
+    const [stepX, stepY, left, offset] = [
+      random.between(0.3, 6),
+      random.between(0.3, 6),
       random.normal(9),
       random.normal(9),
-      random.normal(0.2),
     ];
-    const top = (x: number) => offset + slope * x;
-    const [across, down] = [Math.max(1, stepX), Math.max(1, stepY)];
-    const wanted = (column: number, row: number) => {
-      const x = left + (column + 0.5) * stepX;
-      return patchMean(image, x - across / 2, top(x) + (row + 0.5) * stepY - down / 2, across, down, 200);
-    };
-    expect(worstError(sampleBand(image, { left, stepX, stepY, width: 19, height: 9, top }, 200), wanted)).toBeLessThan(
-      0.501,
-    );
+    const size = { width: random.integer(1, 19), height: random.integer(1, 13) };
+    // Patches are placed to a 128th of a pixel each way, and neighbouring pixels differ by up to 255.
+    expect(bandError(image, { left, stepX, stepY, ...size, top: () => offset })).toBeLessThan(5);
+  });
+  fc.assert(property, { seed: 7 });
+});
+
+it("a sloping band follows its slope to a fraction of a pixel", () => {
+  const image = greyImage(200, 60);
+  image.data.set(image.data.map((_, at) => 4 * Math.floor(at / 200)));
+  const property = fc.property(cases, ({ random }) => {
+    const [step, slope] = [random.between(0.4, 2), random.between(-0.1, 0.1)];
+    const top = (x: number) => 20 + slope * (x - 100);
+    expect(bandError(image, { left: 20, stepX: step, stepY: step, width: 70, height: 9, top })).toBeLessThan(2);
   });
   fc.assert(property, { seed: 7 });
 });

@@ -98,7 +98,14 @@ function spread(cells: Float32Array, columns: number, sign: number): Float32Arra
   return result;
 }
 
-function spreadAlong(cells: Float32Array, out: Float32Array, first: number, end: number, step: number, sign: number): void {
+function spreadAlong(
+  cells: Float32Array,
+  out: Float32Array,
+  first: number,
+  end: number,
+  step: number,
+  sign: number,
+): void {
   for (let at = first, before = first; at < end; before = at, at += step) {
     const after = at + step < end ? at + step : at;
     out[at] = sign * Math.max(sign * cells[before], sign * cells[at], sign * cells[after]);

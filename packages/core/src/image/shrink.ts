@@ -22,7 +22,8 @@ export function shrink(image: GreyImage, factor: number): GreyImage {
       sumColumns(words, from, stride, factor, columns, quick * factor);
       averageAcross(columns, factor, result.data, y * width, y * width + quick);
     }
-    for (let x = quick; x < width; x++) result.data[y * width + x] = squareMean(data, from + x * factor, stride, factor);
+    for (let x = quick; x < width; x++)
+      result.data[y * width + x] = squareMean(data, from + x * factor, stride, factor);
   }
   return result;
 }
@@ -39,7 +40,14 @@ function halveRow(words: DataView, start: number, stride: number, out: DataView,
   }
 }
 
-function sumColumns(words: DataView, start: number, stride: number, rows: number, columns: Int32Array, count: number): void {
+function sumColumns(
+  words: DataView,
+  start: number,
+  stride: number,
+  rows: number,
+  columns: Int32Array,
+  count: number,
+): void {
   for (let x = 0; x < count; x += 4) {
     let even = 0;
     let odd = 0;

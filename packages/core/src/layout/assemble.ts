@@ -1,11 +1,11 @@
 import type { Divided } from "../lines/graph.ts";
 import type { Group } from "../lines/search.ts";
-import { median } from "../numeric/statistics.ts";
-import type { Regions } from "../regions/boxes.ts";
+import { repeat } from "../numeric/repeat.ts";
 import type { PageRegions } from "../regions/find-regions.ts";
 import { Grid } from "../regions/grid.ts";
 import type { Point } from "../result.ts";
 import { fitBaseline, fitXHeight, heightAt } from "./baseline.ts";
+import { endOf, type LineEnd, Onward } from "./line-end.ts";
 
 /** A line to be read, in working pixels. */
 export interface Candidate {
@@ -19,78 +19,45 @@ export interface Candidate {
   xHeight: number;
 }
 
-/** In letter heights: the widest space in a line, and the widest before a stop or a dash that ends it. */
-const WIDEST_SPACE = 3.2;
+/** In letter heights: the widest space before a stop or a dash that ends a line. */
 const WIDEST_BEFORE_MARK = 1.1;
 const WIDEST_BEFORE_DASH = 2;
 const MOST_TRAILING_MARKS = 5;
-/** The letters at a line's end that say where it is heading. */
-const END = 7;
 
-/** Looks up regions by where one of their sides is. */
-class SideIndex {
-  private readonly grids: [Grid, Grid];
-
-  constructor(
-    readonly regions: Regions,
-    cell: number,
-  ) {
-    this.grids = [
-      new Grid(regions.left, regions.y, regions.count, cell),
-      new Grid(regions.right, regions.y, regions.count, cell),
-    ];
+/** Two lists of letters as one, from left to right like each of them. */
+export function inOrder(first: number[], second: number[], x: Float32Array): number[] {
+  const all: number[] = [];
+  for (let i = 0, j = 0; i < first.length || j < second.length; ) {
+    all.push(j === second.length || (i < first.length && x[first[i]] <= x[second[j]]) ? first[i++] : second[j++]);
   }
-
-  /** Of the regions that reach past `frontier` in a direction and pass a test, the one that starts nearest. */
-  nearest(
-    frontier: number,
-    y: number,
-    size: number,
-    direction: number,
-    test: (i: number) => boolean,
-  ): { index: number; gap: number } {
-    const { left, right } = this.regions;
-    const grid = this.grids[direction > 0 ? 0 : 1];
-    const behind = frontier - direction * 6 * size;
-    const ahead = frontier + direction * WIDEST_SPACE * size;
-    const best = { index: -1, gap: Number.POSITIVE_INFINITY };
-    for (
-      let at = grid.search(Math.min(behind, ahead), y - 2 * size, Math.max(behind, ahead), y + 2 * size) - 1;
-      at >= 0;
-      at--
-    ) {
-      const index = grid.found[at];
-      const gap = direction > 0 ? left[index] - frontier : frontier - right[index];
-      if (gap + right[index] - left[index] > 0 && gap < best.gap && test(index)) {
-        best.index = index;
-        best.gap = gap;
-      }
-    }
-    return best;
-  }
+  return all;
 }
 
 /** Joins the search's groups whose ends agree, and returns lone letters and marks to their lines. */
 class Assembler {
   private readonly groupOf: (Group | undefined)[];
   private readonly taken: Uint8Array;
-  private readonly letters: SideIndex;
-  private readonly marks: SideIndex;
+  private readonly letters: Onward;
+  private readonly marks: Onward;
   private readonly centres: Grid;
 
   constructor(
     private readonly page: PageRegions,
     groups: Group[],
     private readonly skew: number,
-    private readonly divided: Divided,
+    divided: Divided,
     private readonly apart: Set<number>,
   ) {
     const { letters, marks, xHeight } = page;
     this.groupOf = new Array(letters.count);
-    for (const group of groups) for (const member of group.members) this.groupOf[member] = group;
+    for (const group of groups) {
+      repeat(group.members.length, (i) => {
+        this.groupOf[group.members[i]] = group;
+      });
+    }
     this.taken = new Uint8Array(letters.count);
-    this.letters = new SideIndex(letters, 3 * xHeight);
-    this.marks = new SideIndex(marks, 3 * xHeight);
+    this.letters = new Onward(letters, xHeight, divided);
+    this.marks = new Onward(marks, xHeight, divided);
     this.centres = new Grid(letters.x, letters.y, letters.count, 2 * xHeight);
   }
 
@@ -128,97 +95,87 @@ class Assembler {
   private take(line: Candidate, letter: number, shapes: boolean): void {
     const group = this.groupOf[letter];
     const members = group?.members ?? [letter];
-    for (const member of members) this.taken[member] = 1;
+    for (let i = 0; i < members.length; i++) this.taken[members[i]] = 1;
     if (group) line.groups.push(group);
-    const { x } = this.page.letters;
-    if (shapes) line.members = line.members.concat(members).sort((a, b) => x[a] - x[b]);
+    if (shapes) line.members = inOrder(line.members, members, this.page.letters.x);
   }
 
-  /** The middle and usual height of the letters at one end of a run, carried along the slope to x. */
-  private end(members: number[], direction: number, slope: number, atX: number): { middle: number; size: number } {
-    const { x, y, top, bottom } = this.page.letters;
-    const last = direction > 0 ? members.slice(-END) : members.slice(0, END);
-    return {
-      middle: median(last.map((i) => y[i] + slope * (atX - x[i]))),
-      size: median(last.map((i) => bottom[i] - top[i])),
-    };
+  /** How far a letter and its group reach one way, or `from` if that is farther. */
+  private reach(letter: number, direction: number, from: number): number {
+    const members = this.groupOf[letter]?.members ?? [letter];
+    let farthest = direction * from;
+    for (let i = 0; i < members.length; i++)
+      farthest = Math.max(farthest, direction * this.letters.outer(members[i], direction));
+    return direction * farthest;
+  }
+
+  /** Whether a free letter, with its group, goes on from an end in type of about its size. */
+  private continues(letter: number, { direction, frontier, middle, size }: LineEnd, slope: number): boolean {
+    if (this.taken[letter]) return false;
+    const members = this.groupOf[letter]?.members ?? [letter];
+    const next = endOf(this.page.letters, members, -direction, this.slopeNear(letter, slope), frontier);
+    const ratio = next.size / size;
+    return ratio > 0.55 && ratio < 1.95 && Math.abs(next.middle - middle) < 0.5 * Math.max(size, next.size);
   }
 
   /** Extends a line one way for as long as ink continues it, and gives the x where it stops. */
   private grow(line: Candidate, direction: number): number {
-    const { letters, marks } = this.page;
+    const { letters } = this.page;
     let slope = this.slopeOf(line);
-    const outer = (regions: Regions, i: number): number => (direction > 0 ? regions.right[i] : regions.left[i]);
-    const farthest = (from: number, i: number): number =>
-      direction * Math.max(direction * from, direction * outer(letters, i));
-    let extent = line.members.reduce(farthest, letters.x[line.members[0]]);
+    let extent = this.reach(line.members[0], direction, letters.x[line.members[0]]);
     let frontier = extent;
     for (let trailing = 0; ; ) {
-      const { middle, size } = this.end(line.members, direction, slope, frontier);
-      const from = letters.x[line.members[direction > 0 ? line.members.length - 1 : 0]];
-      const isOpen = (x: number): boolean => !this.divided(Math.min(from, x), Math.max(from, x), middle);
-      const touches = ({ left, top, right, bottom, x, y }: Regions, i: number): boolean => {
-        const width = right[i] - left[i];
-        const height = bottom[i] - top[i];
-        if (width * height < Math.max(2, 0.02 * size * size) || height > 5 * size || width > 14 * size) return false;
-        const inBand =
-          height < 0.8 * size
-            ? y[i] > middle - 1.1 * size && y[i] < middle + 0.8 * size
-            : top[i] < middle && bottom[i] > middle;
-        return inBand && !(height > 2.2 * size && width < 0.4 * size) && isOpen(x[i]);
-      };
-      const continues = (i: number): boolean => {
-        const next = this.end(this.groupOf[i]?.members ?? [i], -direction, this.slopeNear(i, slope), frontier);
-        const ratio = next.size / size;
-        return (
-          !this.taken[i] &&
-          ratio > 0.55 &&
-          ratio < 1.95 &&
-          Math.abs(next.middle - middle) < 0.5 * Math.max(size, next.size)
-        );
-      };
-      const letter = this.letters.nearest(frontier, middle, size, direction, (i) => {
-        if (this.apart.has(i) || !touches(letters, i)) return false;
-        // Ink that shapes no line of its own still widens this one: two lines' letters that touch, say.
-        return continues(i) || !this.groupOf[i];
-      });
-      if (letter.index >= 0 && continues(letter.index)) {
-        this.take(line, letter.index, true);
-        slope = this.slopeNear(letter.index, slope);
-        frontier = extent = line.members.reduce(farthest, frontier);
+      const end = endOf(letters, line.members, direction, slope, frontier);
+      // Ink that shapes no line of its own still widens this one: two lines' letters that touch, say.
+      const letter = this.letters.nearest(
+        end,
+        (i) => !this.apart.has(i) && (!this.groupOf[i] || this.continues(i, end, slope)),
+      );
+      if (letter >= 0 && this.continues(letter, end, slope)) {
+        this.take(line, letter, true);
+        slope = this.slopeNear(letter, slope);
+        frontier = extent = this.reach(letter, direction, frontier);
         trailing = 0;
         continue;
       }
-      const mark = this.marks.nearest(frontier, middle, size, direction, (i) => touches(marks, i));
-      const [regions, { index, gap }] = letter.gap < mark.gap ? [letters, letter] : [marks, mark];
+      const mark = this.marks.nearest(end);
+      const onward = this.letters.gap(letter, end) < this.marks.gap(mark, end) ? this.letters : this.marks;
+      const index = onward === this.letters ? letter : mark;
       if (index < 0) return extent;
-      const width = regions.right[index] - regions.left[index];
-      const isDash = width > 0.7 * size && regions.bottom[index] - regions.top[index] < 0.45 * size;
-      if (gap > (isDash ? WIDEST_BEFORE_DASH : WIDEST_BEFORE_MARK) * size) return extent;
-      frontier = outer(regions, index);
+      const { left, top, right, bottom } = onward.regions;
+      const height = bottom[index] - top[index];
+      const isDash = right[index] - left[index] > 0.7 * end.size && height < 0.45 * end.size;
+      if (onward.gap(index, end) > (isDash ? WIDEST_BEFORE_DASH : WIDEST_BEFORE_MARK) * end.size) return extent;
+      frontier = onward.outer(index, direction);
       // Faint letters that the filter refused do not count as marks.
-      if (regions.bottom[index] - regions.top[index] < 0.65 * size) trailing++;
+      if (height < 0.65 * end.size) trailing++;
       if (trailing <= MOST_TRAILING_MARKS) extent = frontier;
     }
   }
 
+  private isWithin(i: number, { left, right, baseline, xHeight }: Candidate): boolean {
+    const { x, y, top, bottom } = this.page.letters;
+    const rise = (heightAt(baseline, x[i]) - y[i]) / xHeight;
+    const height = (bottom[i] - top[i]) / xHeight;
+    return x[i] >= left && x[i] <= right && (height < 0.7 ? rise > -0.5 && rise < 1.65 : rise > -0.25 && rise < 1.3);
+  }
+
   /** Takes the letters that lie within a line but joined none of its groups: accents, stops and broken strokes. */
   private sweep(line: Candidate): void {
-    const { x, y, top, bottom } = this.page.letters;
+    const { top, bottom } = this.page.letters;
     const { left, right, baseline, xHeight } = line;
     const ys = baseline.map((point) => point[1]);
-    const found = this.centres.search(left, Math.min(...ys) - 2 * xHeight, right, Math.max(...ys) + xHeight);
-    const isWithin = (i: number): boolean => {
-      const rise = (heightAt(baseline, x[i]) - y[i]) / xHeight;
-      const height = (bottom[i] - top[i]) / xHeight;
-      return x[i] >= left && x[i] <= right && (height < 0.7 ? rise > -0.5 && rise < 1.65 : rise > -0.25 && rise < 1.3);
-    };
-    for (const i of this.centres.found.subarray(0, found)) {
-      if (!this.isFree(i) || !isWithin(i)) continue;
+    const count = this.centres.search(left, Math.min(...ys) - 2 * xHeight, right, Math.max(...ys) + xHeight);
+    const { taken } = this;
+    const { found } = this.centres;
+    for (let at = 0; at < count; at++) {
+      const i = found[at];
+      if (taken[i] || !this.isWithin(i, line) || this.apart.has(i)) continue;
       const members = this.groupOf[i]?.members ?? [];
       // A headline's band may hold whole lines of small type.
       if (members.length > 5 && bottom[i] - top[i] < 0.45 * xHeight) continue;
-      if (members.filter(isWithin).length >= 0.7 * members.length) this.take(line, i, false);
+      if (members.filter((member) => this.isWithin(member, line)).length >= 0.7 * members.length)
+        this.take(line, i, false);
     }
   }
 }
@@ -236,6 +193,7 @@ export function assembleLines(
   const misfit = (i: number): number => Math.abs(Math.log((bottom[i] - top[i]) / (1.25 * page.xHeight)));
   const grouped = groups.toSorted((a, b) => b.members.length - a.members.length).map((group) => group.members[0]);
   const lines = grouped.flatMap((seed) => assembler.lineFrom(seed) ?? []);
-  const lone = Array.from({ length: count }, (_, i) => i).filter((i) => assembler.isFree(i));
+  const lone: number[] = [];
+  repeat(count, (i) => assembler.isFree(i) && lone.push(i));
   return lines.concat(lone.sort((a, b) => misfit(a) - misfit(b)).flatMap((seed) => assembler.lineFrom(seed) ?? []));
 }

@@ -1,5 +1,6 @@
 import type { Group } from "../lines/search.ts";
-import { mean, median, quantile } from "../numeric/statistics.ts";
+import { scratch } from "../numeric/scratch.ts";
+import { quantileOfStart } from "../numeric/statistics.ts";
 import type { Regions } from "../regions/boxes.ts";
 import type { Point } from "../result.ts";
 
@@ -8,28 +9,39 @@ const WINDOW = 13;
 /** The letters at each end that may make a knot of their own, if they all stand this well on it. */
 const TIP = 7;
 const TIP_MISFIT = 0.004;
+/** Slopes closer than this are one. */
+const OTHER_SLOPE = 0.012;
 /** Capitals and figures against small letters, in most text faces. */
 export const CAPITAL_HEIGHT = 1.42;
 /** More letters than this, all of one height, are capitals. */
 const LONGEST_WITHOUT_ASCENDER = 9;
 
+const valueBuffer = scratch(Float64Array);
+
 /** The y of a polyline at x. Its end segments run on. */
 export function heightAt(points: Point[], x: number): number {
   let i = 1;
   while (i < points.length - 1 && points[i][0] < x) i++;
-  const [x0, y0] = points[i - 1];
-  const [x1, y1] = points[i];
-  return y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
+  const from = points[i - 1];
+  const to = points[i];
+  return from[1] + ((to[1] - from[1]) * (x - from[0])) / (to[0] - from[0]);
+}
+
+/** The median height of the letters from `from` up to `to` in a list. */
+export function usualHeight({ top, bottom }: Regions, members: number[], from: number, to: number): number {
+  const heights = valueBuffer(to - from);
+  for (let i = from; i < to; i++) heights[i - from] = bottom[members[i]] - top[members[i]];
+  return quantileOfStart(heights, to - from, 0.5);
 }
 
 /** The level that most feet stand on. A low quantile passes over descenders; the mean near it undoes the pixel grid. */
-function footing(offsets: number[], size: number): number {
-  const rough = quantile(offsets, offsets.length > 3 ? 0.38 : 0.3);
+function footing(offsets: Float64Array, length: number, size: number): number {
+  const rough = quantileOfStart(offsets, length, length > 3 ? 0.38 : 0.3);
   let total = 0;
   let count = 0;
-  for (const offset of offsets) {
-    if (Math.abs(offset - rough) > 0.14 * size + 0.5) continue;
-    total += offset;
+  for (let i = 0; i < length; i++) {
+    if (Math.abs(offsets[i] - rough) > 0.14 * size + 0.5) continue;
+    total += offsets[i];
     count++;
   }
   return total / count;
@@ -43,25 +55,50 @@ interface Knot {
   misfit: number;
 }
 
-/** The straight piece of baseline under a few letters. Another slope must fit clearly better than the first. */
-function fitKnot({ x, bottom }: Regions, window: number[], slopes: number[], size: number): Knot {
-  const middle = x[window[window.length >> 1]];
-  const knots = slopes.map((slope, index) => {
-    const offsets = window.map((i) => bottom[i] - slope * (x[i] - middle));
-    const y = footing(offsets, size);
-    if (slopes.length === 1) return { x: middle, y, slope, misfit: 0 };
-    const misfit = mean(offsets.map((offset) => Math.min(0.04, ((offset - y) / size) ** 2)));
-    return { x: middle, y, slope, misfit: index === 0 ? 0.6 * misfit - 0.001 : misfit };
-  });
-  return knots.reduce((best, knot) => (knot.misfit < best.misfit ? knot : best));
+/** The straight piece of baseline of a given slope under a few letters. */
+function knotAt({ x, bottom }: Regions, window: number[], slope: number, size: number): Knot {
+  const { length } = window;
+  const middle = x[window[length >> 1]];
+  const offsets = valueBuffer(length);
+  for (let i = 0; i < length; i++) offsets[i] = bottom[window[i]] - slope * (x[window[i]] - middle);
+  const y = footing(offsets, length, size);
+  let misfit = 0;
+  for (let i = 0; i < length; i++) misfit += Math.min(0.04, ((offsets[i] - y) * (offsets[i] - y)) / (size * size));
+  return { x: middle, y, slope, misfit: misfit / length };
+}
+
+/** The knot of the slope that fits best. Another must fit clearly better than the first. */
+function fitKnot(regions: Regions, window: number[], slopes: number[], size: number): Knot {
+  let best = knotAt(regions, window, slopes[0], size);
+  best.misfit = 0.6 * best.misfit - 0.001;
+  for (let i = 1; i < slopes.length; i++) {
+    const knot = knotAt(regions, window, slopes[i], size);
+    if (knot.misfit < best.misfit) best = knot;
+  }
+  return best;
 }
 
 function slopeBetweenHalves({ x, bottom }: Regions, window: number[]): number {
   const half = window.length >> 1;
-  const slopes = window
-    .slice(0, half)
-    .map((a, i) => (bottom[window[i + half]] - bottom[a]) / Math.max(1, x[window[i + half]] - x[a]));
-  return median(slopes);
+  const slopes = valueBuffer(half);
+  for (let i = 0; i < half; i++)
+    slopes[i] = (bottom[window[i + half]] - bottom[window[i]]) / Math.max(1, x[window[i + half]] - x[window[i]]);
+  return quantileOfStart(slopes, half, 0.5);
+}
+
+/** The line's own slope, and the different ones of the groups that a window's letters may belong to. */
+function slopesFor(regions: Regions, window: number[], groups: Group[], slope: number, isEnd: boolean): number[] {
+  const { x } = regions;
+  const slopes = [slope];
+  for (let i = 0; i < groups.length; i++) {
+    const { members, direction } = groups[i];
+    const isNear = x[members[0]] < x[window[window.length - 1]] && x[members[members.length - 1]] > x[window[0]];
+    if (isNear && members.length >= 4 && Math.abs(direction.slope - slope) > OTHER_SLOPE) slopes.push(direction.slope);
+  }
+  // The search may have found no group where the line bends most.
+  const own = isEnd && window.length >= 10 ? slopeBetweenHalves(regions, window) : slope;
+  if (Math.abs(own - slope) > OTHER_SLOPE) slopes.push(own);
+  return slopes;
 }
 
 /**
@@ -69,26 +106,18 @@ function slopeBetweenHalves({ x, bottom }: Regions, window: number[]): number {
  * line comes out of the search as several groups, and each stretch takes the slope of the one that fits it.
  */
 export function fitBaseline(regions: Regions, members: number[], groups: Group[], slope: number): Point[] {
-  const { x, top, bottom } = regions;
-  const size = median(members.map((i) => bottom[i] - top[i]));
+  const { x } = regions;
+  const size = usualHeight(regions, members, 0, members.length);
   const windows = members.length < 1.4 * WINDOW ? 1 : Math.round((2 * members.length) / WINDOW) - 1;
-  const knotUnder = (window: number[], isEnd: boolean): Knot => {
-    const from = x[window[0]];
-    const to = x[window[window.length - 1]];
-    const near = groups.filter(
-      ({ members: own }) => own.length >= 4 && x[own[0]] < to && x[own[own.length - 1]] > from,
-    );
-    const slopes = near.map((group) => group.direction.slope);
-    // The search may have found no group where the line bends most.
-    if (isEnd && window.length >= 10) slopes.push(slopeBetweenHalves(regions, window));
-    return fitKnot(regions, window, [slope, ...slopes.filter((other) => Math.abs(other - slope) > 0.012)], size);
-  };
   const knots: Knot[] = [];
   for (let w = 0; w < windows; w++) {
     const start = windows === 1 ? 0 : Math.round((w * (members.length - WINDOW)) / (windows - 1));
-    const knot = knotUnder(
-      windows === 1 ? members : members.slice(start, start + WINDOW),
-      w === 0 || w === windows - 1,
+    const window = windows === 1 ? members : members.slice(start, start + WINDOW);
+    const knot = fitKnot(
+      regions,
+      window,
+      slopesFor(regions, window, groups, slope, w === 0 || w === windows - 1),
+      size,
     );
     if (w === 0 || knot.x > knots[knots.length - 1].x + size) knots.push(knot);
   }
@@ -125,21 +154,30 @@ export function fitBaseline(regions: Regions, members: number[], groups: Group[]
   ];
 }
 
+function countUpTo(sorted: Float64Array, length: number, limit: number): number {
+  let count = 0;
+  while (count < length && sorted[count] <= limit) count++;
+  return count;
+}
+
 /** The x-height of a line. When its letters are all of one height, the page's x-height says whether they are capitals. */
 export function fitXHeight({ x, top }: Regions, members: number[], baseline: Point[], usual: number): number {
-  const heights = members.map((i) => Math.max(1, heightAt(baseline, x[i]) - top[i]));
-  const tall = quantile(heights, 0.88);
-  const small = heights.filter((height) => height < 0.86 * tall && height > 0.5 * tall);
-  if (small.length >= Math.max(1, 0.15 * heights.length)) {
-    const middle = quantile(small, 0.6);
-    return footing(
-      small.filter((height) => Math.abs(height - middle) <= 0.14 * middle + 0.5),
-      middle,
-    );
+  const { length } = members;
+  const heights = valueBuffer(length);
+  for (let i = 0; i < length; i++) heights[i] = Math.max(1, heightAt(baseline, x[members[i]]) - top[members[i]]);
+  // From here on the heights are sorted.
+  const tall = quantileOfStart(heights, length, 0.88);
+  const first = countUpTo(heights, length, 0.5 * tall);
+  const end = countUpTo(heights, length, 0.86 * tall);
+  if (end - first >= Math.max(1, 0.15 * length)) {
+    const middle = heights[first + Math.floor(0.6 * (end - first))];
+    const from = Math.max(first, countUpTo(heights, length, 0.86 * middle - 0.5));
+    const to = Math.min(end, countUpTo(heights, length, 1.14 * middle + 0.5));
+    return footing(heights.copyWithin(0, from, to), to - from, middle);
   }
-  const common = median(heights);
+  const common = heights[length >> 1];
   // Spanish and Italian can run a whole line on two or three ascenders.
-  const ascenders = heights.filter((height) => height > 1.28 * common && height < 1.8 * common).length;
+  const ascenders = countUpTo(heights, length, 1.8 * common) - countUpTo(heights, length, 1.28 * common);
   const isUsual = Math.abs(Math.log(common / usual)) < 0.15;
   const isSmall = isUsual ? ascenders > 0 || members.length < LONGEST_WITHOUT_ASCENDER : ascenders >= 2;
   return isSmall ? common : common / CAPITAL_HEIGHT;

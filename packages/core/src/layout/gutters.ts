@@ -1,4 +1,5 @@
 import type { Divided } from "../lines/graph.ts";
+import { repeat } from "../numeric/repeat.ts";
 import { clamp, groupBy, median, quantile } from "../numeric/statistics.ts";
 import type { PageRegions } from "../regions/find-regions.ts";
 import { Occupancy } from "./occupancy.ts";
@@ -29,6 +30,7 @@ const OFFSET = 0.5;
 interface Edges {
   x: number[];
   gap: number[];
+  rows: number[];
   start: Int32Array;
   items: Int32Array;
 }
@@ -36,16 +38,22 @@ interface Edges {
 function findEdges({ letters, xHeight }: PageRegions, occupancy: Occupancy, side: number): Edges {
   const [x, gap, rows]: number[][] = [[], [], []];
   const margin = Math.ceil(xHeight / 6);
-  for (let i = 0; i < letters.count; i++) {
+  repeat(letters.count, (i) => {
     const edge = side < 0 ? letters.left[i] : letters.right[i] - 1;
     const row = occupancy.row(letters.y[i]);
     const blank = margin + occupancy.clearance(row, edge + side * margin, side, WIDE * xHeight);
-    if (blank < NARROWEST * xHeight || !occupancy.counted[i]) continue;
+    if (blank < NARROWEST * xHeight || !occupancy.counted[i]) return;
     x.push(edge);
     gap.push(blank / xHeight);
     rows.push(row);
-  }
-  return { x, gap, ...groupBy(Int32Array.from(rows), occupancy.rows) };
+  });
+  return { x, gap, rows, ...groupBy(new Int32Array(rows), occupancy.rows) };
+}
+
+/** The first edge letter of a row within `reach` of a place, or -1. */
+function edgeNear({ x, start, items }: Edges, row: number, place: number, reach: number): number {
+  for (let at = start[row]; at < start[row + 1]; at++) if (Math.abs(x[items[at]] - place) <= reach) return items[at];
+  return -1;
 }
 
 /** Word spaces line up by chance, above all in typescript: the more a gap is like one, the more lines must share it. */
@@ -93,40 +101,38 @@ function followEdges(page: PageRegions, occupancy: Occupancy, skew: number, side
         gap > 0.75 * end.gap &&
         row - end.row < 4 * breakRows,
     );
-  for (let first = 0; first < rows; first++) {
-    for (const seed of edges.items.subarray(edges.start[first], edges.start[first + 1])) {
-      if (used[seed]) continue;
-      let edge = edges.x[seed];
-      let last = first;
-      const xs = [edge + side * OFFSET * xHeight];
-      const gaps = [edges.gap[seed]];
-      for (let row = first + 1; row < rows && row - last < breakRows; row++) {
-        edge += drift;
-        let met = -1;
-        for (let at = edges.start[row]; at < edges.start[row + 1] && met < 0; at++) {
-          if (Math.abs(edges.x[edges.items[at]] - edge) <= STRAY * xHeight) met = edges.items[at];
-        }
-        if (met >= 0) {
-          used[met] = 1;
-          edge += (edges.x[met] - edge) * (edges.x[met] * side > edge * side ? 0.6 : 0.25);
-          if (row > last + 1) gaps.push(edges.gap[met]);
-          last = row;
-        } else if (opening(row, edge + side * (OFFSET + 0.1) * xHeight) < NARROWEST) {
-          break;
-        }
-        xs.push(edge + side * OFFSET * xHeight);
+  const followFrom = (seed: number): void => {
+    const first = edges.rows[seed];
+    let edge = edges.x[seed];
+    let last = first;
+    const xs = [edge + side * OFFSET * xHeight];
+    const gaps = [edges.gap[seed]];
+    for (let row = first + 1; row < rows && row - last < breakRows; row++) {
+      edge += drift;
+      const met = edgeNear(edges, row, edge, STRAY * xHeight);
+      if (met >= 0) {
+        used[met] = 1;
+        edge += (edges.x[met] - edge) * (edges.x[met] * side > edge * side ? 0.6 : 0.25);
+        if (row > last + 1) gaps.push(edges.gap[met]);
+        last = row;
+      } else if (opening(row, edge + side * (OFFSET + 0.1) * xHeight) < NARROWEST) {
+        break;
       }
-      if (gaps.length < 2) continue;
-      const gap = quantile(gaps, 0.3);
-      if (gaps.length < linesNeeded(gap, wordSpace) && !resumes(xs[0], first, gap, gaps.length)) continue;
-      xs.length = last - first + 1;
-      if (gaps.length >= 5) proven.push({ x: xs[xs.length - 1], row: last, gap });
-      const above = runOn(first, xs[0], -1).reverse();
-      const all = [...above, ...xs, ...runOn(last, xs[xs.length - 1], 1)];
-      const top = (first - above.length) * rowHeight;
-      gutters.push({ top, bottom: top + all.length * rowHeight, xs: all });
+      xs.push(edge + side * OFFSET * xHeight);
     }
-  }
+    if (gaps.length < 2) return;
+    const gap = quantile(gaps, 0.3);
+    if (gaps.length < linesNeeded(gap, wordSpace) && !resumes(xs[0], first, gap, gaps.length)) return;
+    xs.length = last - first + 1;
+    if (gaps.length >= 5) proven.push({ x: xs[xs.length - 1], row: last, gap });
+    const above = runOn(first, xs[0], -1).reverse();
+    const all = [...above, ...xs, ...runOn(last, xs[xs.length - 1], 1)];
+    const top = (first - above.length) * rowHeight;
+    gutters.push({ top, bottom: top + all.length * rowHeight, xs: all });
+  };
+  repeat(edges.items.length, (at) => {
+    if (!used[edges.items[at]]) followFrom(edges.items[at]);
+  });
   return gutters;
 }
 
@@ -137,12 +143,13 @@ export function findGutters(page: PageRegions, skew: number): { gutters: Gutter[
   const ends = followEdges(page, occupancy, skew, 1);
   const walls: number[][] = Array.from({ length: occupancy.rows }, () => []);
   // Only where lines start: stops and hyphens hang out past the letters that end them.
-  for (const { top, xs } of starts) for (const [i, x] of xs.entries()) walls[occupancy.row(top) + i].push(x);
+  for (const { top, xs } of starts) repeat(xs.length, (i) => walls[occupancy.row(top) + i].push(xs[i]));
   for (const { left, top, right, bottom } of page.rules.vertical) {
     for (let row = occupancy.row(top); row <= occupancy.row(bottom); row++) walls[row].push((left + right) / 2);
   }
   const divided: Divided = (left, right, y) => {
-    for (const x of walls[occupancy.row(y)]) if (x > left && x < right) return true;
+    const xs = walls[occupancy.row(y)];
+    for (let i = 0; i < xs.length; i++) if (xs[i] > left && xs[i] < right) return true;
     return false;
   };
   // On a page that is not flat, columns do not stand square to their lines.

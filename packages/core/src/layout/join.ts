@@ -1,5 +1,5 @@
 import { Grid } from "../regions/grid.ts";
-import type { Candidate } from "./assemble.ts";
+import { type Candidate, inOrder } from "./assemble.ts";
 import { fitBaseline, fitXHeight, heightAt } from "./baseline.ts";
 import type { PageGroups } from "./group-regions.ts";
 
@@ -58,7 +58,7 @@ export function joinAlongBaselines(pieces: Candidate[], { letters, xHeight, skew
     let line = pieces[first];
     for (let next = following(line); next >= 0; next = following(line)) {
       joined[next] = 1;
-      const members = [...line.members, ...pieces[next].members].sort((a, b) => letters.x[a] - letters.x[b]);
+      const members = inOrder(line.members, pieces[next].members, letters.x);
       const groups = [...line.groups, ...pieces[next].groups].sort((a, b) => b.members.length - a.members.length);
       const baseline = fitBaseline(letters, members, groups, skew);
       line = {

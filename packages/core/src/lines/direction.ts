@@ -1,3 +1,4 @@
+import { greater, least, most } from "../numeric/branchless.ts";
 import { sortStart } from "../numeric/statistics.ts";
 import type { Regions } from "../regions/boxes.ts";
 import type { Direction } from "../result.ts";
@@ -13,19 +14,19 @@ export const TIE = 1e-7;
  * two offsets each for tops and bottoms. The result stays in the fields, so that a fit allocates nothing.
  */
 export class DirectionFit {
-  slope = 0;
-  t1 = 0;
-  t2 = 0;
-  b1 = 0;
-  b2 = 0;
+  slope = Number.NaN;
+  t1 = Number.NaN;
+  t2 = Number.NaN;
+  b1 = Number.NaN;
+  b2 = Number.NaN;
   /** The height of the tallest region, h_max. */
   tallest = 0;
   private readonly xs: Float64Array;
   private readonly ys: Float64Array;
   private readonly values: Float64Array;
-  private leastResidual = 0;
-  private low = 0;
-  private high = 0;
+  private leastResidual = Number.NaN;
+  private low = Number.NaN;
+  private high = Number.NaN;
 
   constructor(
     private readonly regions: Regions,
@@ -43,30 +44,20 @@ export class DirectionFit {
       const member = members[i];
       xs[i] = left[member];
       ys[i] = bottom[member];
-      tallest = Math.max(tallest, bottom[member] - top[member]);
+      tallest = greater(tallest, bottom[member] - top[member]);
     }
     this.tallest = tallest;
 
-    this.slope = this.skew;
-    this.leastResidual = Number.POSITIVE_INFINITY;
-    if (count <= ALL_PAIRS_LIMIT) {
-      for (let i = 0; i < count; i++) for (let j = i + 1; j < count; j++) this.propose(i, j, count);
-    } else {
-      const half = count >> 1;
-      const pairs = Math.min(SPREAD_PAIRS, count - half);
-      for (let pair = 0; pair < pairs; pair++) {
-        const i = ((pair * (count - half)) / pairs) | 0;
-        this.propose(i, i + half, count);
-      }
-    }
-
+    this.chooseSlope(count);
     const { slope } = this;
     for (let i = 0; i < count; i++) values[i] = ys[i] - slope * xs[i];
-    this.splitOffsets(count);
+    if (count === 3) this.splitThree();
+    else this.splitOffsets(count);
     this.b1 = this.low;
     this.b2 = this.high;
     for (let i = 0; i < count; i++) values[i] = top[members[i]] - slope * xs[i];
-    this.splitOffsets(count);
+    if (count === 3) this.splitThree();
+    else this.splitOffsets(count);
     this.t1 = this.low;
     this.t2 = this.high;
   }
@@ -76,9 +67,9 @@ export class DirectionFit {
     const rise = this.slope * this.regions.left[member];
     const top = this.regions.top[member] - rise;
     const bottom = this.regions.bottom[member] - rise;
-    const fromTops = Math.min(Math.abs(this.t1 - top), Math.abs(this.t2 - top));
-    const fromBottoms = Math.min(Math.abs(this.b1 - bottom), Math.abs(this.b2 - bottom));
-    return Math.max(fromTops, fromBottoms) / this.tallest;
+    const fromTops = least(Math.abs(this.t1 - top), Math.abs(this.t2 - top));
+    const fromBottoms = least(Math.abs(this.b1 - bottom), Math.abs(this.b2 - bottom));
+    return most(fromTops, fromBottoms) / this.tallest;
   }
 
   /** Eqs. 4 to 6, divided by h_max. The middle band keeps its sign, so that stacked rows are no line. */
@@ -98,6 +89,21 @@ export class DirectionFit {
     return { slope: this.slope, top: [this.t1, this.t2], bottom: [this.b1, this.b2] };
   }
 
+  private chooseSlope(count: number): void {
+    this.slope = this.skew;
+    this.leastResidual = Number.POSITIVE_INFINITY;
+    if (count <= ALL_PAIRS_LIMIT) {
+      for (let i = 0; i < count; i++) for (let j = i + 1; j < count; j++) this.propose(i, j, count);
+      return;
+    }
+    const half = count >> 1;
+    const pairs = Math.min(SPREAD_PAIRS, count - half);
+    for (let pair = 0; pair < pairs; pair++) {
+      const i = ((pair * (count - half)) / pairs) | 0;
+      this.propose(i, i + half, count);
+    }
+  }
+
   private propose(first: number, second: number, count: number): void {
     const { xs, ys, values } = this;
     if (xs[first] === xs[second]) return;
@@ -112,7 +118,7 @@ export class DirectionFit {
       for (let i = 0; i < count; i++) {
         const miss = ys[i] - slope * xs[i] - offset;
         values[near] = miss * miss;
-        near += Number(miss * miss <= limit);
+        near += +(miss * miss <= limit);
       }
       if (near <= rank) return;
       sortStart(values, near);
@@ -124,6 +130,17 @@ export class DirectionFit {
     }
   }
 
+  /** What `splitOffsets` gives for the triplets that are most of all fits: the middle value joins the nearer end. */
+  private splitThree(): void {
+    const { values } = this;
+    const low = least(least(values[0], values[1]), values[2]);
+    const high = most(most(values[0], values[1]), values[2]);
+    const below = values[0] + values[1] + values[2] - high - 2 * low;
+    const above = high - low - below;
+    this.low = low;
+    this.high = high - above * +(below * below >= above * above - TIE);
+  }
+
   /** The two of `values` that leave the least squared distance to the nearer one: the best split, in sorted order. */
   private splitOffsets(count: number): void {
     const { values } = this;
@@ -132,7 +149,7 @@ export class DirectionFit {
     let total = 0;
     for (let i = 0; i < count; i++) total += values[i] - origin;
     this.low = this.high = origin;
-    let least = Number.POSITIVE_INFINITY;
+    let leastError = Number.POSITIVE_INFINITY;
     // Both sides' means rise with the split, so the values nearest them only move forward.
     for (let split = 1, lower = 0, u = 0, v = 1; split < count; split++) {
       lower += values[split - 1] - origin;
@@ -147,8 +164,8 @@ export class DirectionFit {
       const high = values[v] - origin;
       // Less the sum of the squares of all values, which no choice changes.
       const error = low * (split * low - 2 * lower) + high * ((count - split) * high - 2 * upper);
-      if (error < least - TIE) {
-        least = error;
+      if (error < leastError - TIE) {
+        leastError = error;
         this.low = values[u];
         this.high = values[v];
       }

@@ -1,8 +1,10 @@
+import { most } from "../numeric/branchless.ts";
+import { repeat } from "../numeric/repeat.ts";
 import type { Regions } from "../regions/boxes.ts";
 import { DirectionFit } from "./direction.ts";
 import type { Graph } from "./graph.ts";
 import { heightRatio, inclination } from "./measures.ts";
-import { cost, type EnergyModel } from "./mixture.ts";
+import { Cost, type EnergyModel } from "./mixture.ts";
 
 /** The weighted terms of eq. 12 for the parts of one graph. Those of edges and pairs of edges are cached. */
 export class EnergyTerms {
@@ -10,32 +12,45 @@ export class EnergyTerms {
   readonly edge: Float64Array;
   readonly fit: DirectionFit;
   /** Eqs. 17 and 18 for the last group scored. */
-  distance = 0;
-  bands = 0;
+  distance = Number.NaN;
+  bands = Number.NaN;
   /** Eq. 16 for edge e and the k-th edge out of its far end, at 4e + k. */
   private readonly angles: Float64Array;
+  private readonly costs: Record<keyof EnergyModel["mixtures"], Cost>;
 
   constructor(
-    regions: Regions,
+    private readonly regions: Regions,
     private readonly graph: Graph,
-    private readonly model: EnergyModel,
+    { mixtures, weights }: EnergyModel,
     skew: number,
   ) {
-    const { edgeCount, from, to, firstOut } = graph;
-    const { mixtures, weights } = model;
-    const inclinations = new Float64Array(edgeCount);
+    const { edgeCount } = graph;
+    this.costs = {
+      heightRatio: new Cost(mixtures.heightRatio, weights.heightRatio),
+      centroidAngle: new Cost(mixtures.centroidAngle, weights.centroidAngle),
+      distance: new Cost(mixtures.distance, weights.distance),
+      topBand: new Cost(mixtures.topBand, weights.bands),
+      middleBand: new Cost(mixtures.middleBand, weights.bands),
+      bottomBand: new Cost(mixtures.bottomBand, weights.bands),
+    };
     this.fit = new DirectionFit(regions, skew);
     this.edge = new Float64Array(edgeCount);
     this.angles = new Float64Array(4 * edgeCount);
-    for (let e = 0; e < edgeCount; e++) {
-      inclinations[e] = inclination(regions, from[e], to[e]);
-      this.edge[e] = weights.heightRatio * cost(mixtures.heightRatio, heightRatio(regions, from[e], to[e]));
-    }
-    for (let e = 0; e < edgeCount; e++) {
-      for (let next = firstOut[to[e]], at = 4 * e; next < firstOut[to[e] + 1]; next++, at++) {
-        this.angles[at] =
-          weights.centroidAngle * cost(mixtures.centroidAngle, Math.abs(inclinations[e] - inclinations[next]));
-      }
+    const inclinations = new Float64Array(edgeCount);
+    repeat(edgeCount, (edge) => this.scoreEdge(edge, inclinations));
+    repeat(edgeCount, (edge) => this.scoreAngles(edge, inclinations));
+  }
+
+  private scoreEdge(edge: number, inclinations: Float64Array): void {
+    const { from, to } = this.graph;
+    inclinations[edge] = inclination(this.regions, from[edge], to[edge]);
+    this.edge[edge] = this.costs.heightRatio.at(heightRatio(this.regions, from[edge], to[edge]));
+  }
+
+  private scoreAngles(edge: number, inclinations: Float64Array): void {
+    const { to, firstOut } = this.graph;
+    for (let next = firstOut[to[edge]], at = 4 * edge; next < firstOut[to[edge] + 1]; next++, at++) {
+      this.angles[at] = this.costs.centroidAngle.at(Math.abs(inclinations[edge] - inclinations[next]));
     }
   }
 
@@ -44,24 +59,21 @@ export class EnergyTerms {
   }
 
   /** Fits T to a group, given from left to right, and scores it. A lone region costs nothing. */
-  group(members: ArrayLike<number>, count: number): number {
+  group(members: Int32Array, count: number): number {
     if (count < 2) return 0;
-    const { fit } = this;
-    const { mixtures, weights } = this.model;
+    const { fit, costs } = this;
     fit.fit(members, count);
     if (fit.middleBand <= 0) return Number.POSITIVE_INFINITY;
     let distance = 0;
     for (let i = 0; i < count; i++) distance += this.misfit(members[i]);
-    const top = cost(mixtures.topBand, fit.topBand);
-    const middle = cost(mixtures.middleBand, fit.middleBand);
-    const bottom = cost(mixtures.bottomBand, fit.bottomBand);
+    const outer = most(costs.topBand.at(fit.topBand), costs.bottomBand.at(fit.bottomBand));
     this.distance = distance;
-    this.bands = weights.bands * Math.max(top, middle, bottom);
+    this.bands = most(outer, costs.middleBand.at(fit.middleBand));
     return this.distance + this.bands;
   }
 
   /** One member's share of eq. 17, in the last group scored. */
   misfit(member: number): number {
-    return this.model.weights.distance * cost(this.model.mixtures.distance, this.fit.distance(member));
+    return this.costs.distance.at(this.fit.distance(member));
   }
 }

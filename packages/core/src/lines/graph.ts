@@ -1,3 +1,4 @@
+import { repeat } from "../numeric/repeat.ts";
 import { groupBy } from "../numeric/statistics.ts";
 import { overlap, type Regions } from "../regions/boxes.ts";
 import { Grid } from "../regions/grid.ts";
@@ -38,42 +39,47 @@ export function mayLink({ left, top, right, bottom, x, y }: Regions, a: number, 
   );
 }
 
-export function buildGraph(regions: Regions, xHeight: number, divided: Divided): Graph {
-  const { count, left, top, right, bottom, x, y } = regions;
-  const grid = new Grid(left, y, count, 2 * xHeight);
-  const [from, to] = [0, 1].map(() => new Int32Array(NEIGHBOURS * count));
-  const firstOut = new Int32Array(count + 1);
-  const distances = new Float64Array(NEIGHBOURS + 1);
-  const nearest = new Int32Array(NEIGHBOURS + 1);
-  let edgeCount = 0;
-  for (let a = 0; a < count; a++) {
-    const height = bottom[a] - top[a];
-    const found = grid.search(left[a], y[a] - height, right[a] + WIDEST_GAP * height, y[a] + height);
-    let kept = 0;
-    for (let i = 0; i < found; i++) {
-      const b = grid.found[i];
-      if (!mayLink(regions, a, b)) continue;
-      const distance = (x[b] - x[a]) ** 2 + (y[b] - y[a]) ** 2;
-      let at = kept;
-      for (
-        ;
-        at > 0 && (distances[at - 1] > distance || (distances[at - 1] === distance && nearest[at - 1] > b));
-        at--
-      ) {
-        distances[at] = distances[at - 1];
-        nearest[at] = nearest[at - 1];
-      }
-      distances[at] = distance;
-      nearest[at] = b;
-      kept = Math.min(NEIGHBOURS, kept + 1);
+const distances = new Float64Array(NEIGHBOURS + 1);
+const nearest = new Int32Array(NEIGHBOURS + 1);
+
+/** Puts the nearest regions that `a` may link to in `nearest`, and says how many. `grid` holds their left sides. */
+function findNearest(regions: Regions, grid: Grid, a: number): number {
+  const { left, top, right, bottom, x, y } = regions;
+  const height = bottom[a] - top[a];
+  const found = grid.search(left[a] + 1, y[a] - height, right[a] + WIDEST_GAP * height, y[a] + height);
+  let kept = 0;
+  for (let i = 0; i < found; i++) {
+    const b = grid.found[i];
+    if (!mayLink(regions, a, b)) continue;
+    const distance = (x[b] - x[a]) * (x[b] - x[a]) + (y[b] - y[a]) * (y[b] - y[a]);
+    let at = kept;
+    for (; at > 0 && (distances[at - 1] > distance || (distances[at - 1] === distance && nearest[at - 1] > b)); at--) {
+      distances[at] = distances[at - 1];
+      nearest[at] = nearest[at - 1];
     }
+    distances[at] = distance;
+    nearest[at] = b;
+    if (kept < NEIGHBOURS) kept++;
+  }
+  return kept;
+}
+
+export function buildGraph(regions: Regions, xHeight: number, divided: Divided): Graph {
+  const { count, left, x, y } = regions;
+  const grid = new Grid(left, y, count, 2 * xHeight);
+  const from = new Int32Array(NEIGHBOURS * count);
+  const to = new Int32Array(NEIGHBOURS * count);
+  const firstOut = new Int32Array(count + 1);
+  let edgeCount = 0;
+  repeat(count, (a) => {
+    const kept = findNearest(regions, grid, a);
     for (let i = 0; i < kept; i++) {
       if (divided(x[a], x[nearest[i]], y[a])) continue;
       from[edgeCount] = a;
       to[edgeCount++] = nearest[i];
     }
     firstOut[a + 1] = edgeCount;
-  }
+  });
   const { start: firstIn, items: incoming } = groupBy(to.subarray(0, edgeCount), count);
   return { edgeCount, from, to, firstOut, firstIn, incoming };
 }

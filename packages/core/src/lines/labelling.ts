@@ -46,14 +46,21 @@ export class Labelling {
     return this.next[this.groupOf[region]] >= 0;
   }
 
-  membersOf(group: number): number[] {
-    const members: number[] = [];
-    for (let member = group; member >= 0; member = this.next[member]) members.push(member);
-    return members;
+  /** The groups of more than one region. */
+  groups(): number[] {
+    const { groupOf, next } = this;
+    const groups: number[] = [];
+    for (let i = 0; i < groupOf.length; i++) if (groupOf[i] === i && next[i] >= 0) groups.push(i);
+    return groups;
   }
 
-  /** Tries switching on an edge, or two consecutive ones together. */
-  tryLink(first: number, second = first): void {
+  /** From left to right. Valid until the next trial. */
+  membersOf(group: number): Int32Array {
+    return this.members.subarray(0, this.merge(group, -1, -1));
+  }
+
+  /** Tries switching on two consecutive edges together, or one that is given twice. */
+  tryLink(first: number, second: number): void {
     const { on, groupOf, groupEnergy } = this;
     const firstWasOn = on[first];
     const secondWasOn = on[second];
@@ -72,8 +79,7 @@ export class Labelling {
     }
     const joined = b < 0 ? 0 : this.joinedEnergy(a, b, c);
     if (b >= 0) change += joined - groupEnergy[a] - groupEnergy[b] - (c < 0 ? 0 : groupEnergy[c]);
-    if (change < -LEAST_GAIN) {
-      this.energy += change;
+    if (this.keep(change)) {
       if (b >= 0) this.makeGroup(this.members, this.merge(a, b, c), joined);
     } else {
       on[first] = firstWasOn;
@@ -81,30 +87,54 @@ export class Labelling {
     }
   }
 
-  /** Tries switching off edges that are on and belong to one group. */
-  tryCut(edges: number[]): void {
+  /** Tries switching off an edge that is on. */
+  tryCut(edge: number): void {
     const { from, to } = this.graph;
-    const group = this.groupOf[from[edges[0]]];
+    const change = this.flip(edge);
+    const isKept = this.reaches(from[edge], to[edge])
+      ? this.keep(change)
+      : this.tryParts(this.groupOf[from[edge]], change);
+    if (!isKept) this.on[edge] = 1;
+  }
+
+  /** Tries switching off, together, edges that are on and meet at a region. */
+  tryFree(region: number, edges: number[]): void {
     let change = 0;
     for (const edge of edges) change += this.flip(edge);
-    const parts: { members: Int32Array; energy: number }[] = [];
-    if (edges.length > 1 || !this.reaches(from[edges[0]], to[edges[0]])) {
-      const whole = this.membersOf(group);
-      const before = this.stamp;
-      for (const start of whole) {
-        if (this.seen[start] > before) continue;
-        this.reaches(start, -1);
-        const members = Int32Array.from(whole.filter((member) => this.seen[member] === this.stamp));
-        parts.push({ members, energy: this.terms.group(members, members.length) });
-      }
-      change += parts.reduce((total, part) => total + part.energy, -this.groupEnergy[group]);
+    if (!this.tryParts(this.groupOf[region], change)) for (const edge of edges) this.on[edge] = 1;
+  }
+
+  /** Takes a change into the energy if it is a gain. */
+  private keep(change: number): boolean {
+    if (change < -LEAST_GAIN) this.energy += change;
+    return change < -LEAST_GAIN;
+  }
+
+  /** Scores the parts that a group has fallen into, after `change` in the terms of its edges, and makes them groups if that gains. */
+  private tryParts(group: number, change: number): boolean {
+    const { members, seen, part } = this;
+    const count = this.merge(group, -1, -1);
+    const before = this.stamp;
+    const energies: number[] = [];
+    let total = change - this.groupEnergy[group];
+    for (let i = 0; i < count; i++) {
+      if (seen[members[i]] > before) continue;
+      this.reaches(members[i], -1);
+      const energy = this.terms.group(part, this.listPart(this.stamp, count));
+      energies.push(energy);
+      total += energy;
     }
-    if (change < -LEAST_GAIN) {
-      this.energy += change;
-      for (const { members, energy } of parts) this.makeGroup(members, members.length, energy);
-    } else {
-      for (const edge of edges) this.on[edge] = 1;
-    }
+    if (!this.keep(total)) return false;
+    for (let i = 0; i < energies.length; i++) this.makeGroup(part, this.listPart(before + 1 + i, count), energies[i]);
+    return true;
+  }
+
+  /** Lists in `part` those of the first `count` members that were seen with a stamp, and gives their count. */
+  private listPart(stamp: number, count: number): number {
+    const { members, seen, part } = this;
+    let length = 0;
+    for (let i = 0; i < count; i++) if (seen[members[i]] === stamp) part[length++] = members[i];
+    return length;
   }
 
   /** Switches an edge over, and gives the change in the terms of edges and angles. */
@@ -113,13 +143,13 @@ export class Labelling {
     const { from, to, firstOut, firstIn, incoming } = this.graph;
     let total = terms.edge[edge];
     for (let next = firstOut[to[edge]]; next < firstOut[to[edge] + 1]; next++) {
-      if (on[next]) total += terms.angle(edge, next);
+      total += on[next] * terms.angle(edge, next);
     }
     for (let at = firstIn[from[edge]]; at < firstIn[from[edge] + 1]; at++) {
-      if (on[incoming[at]]) total += terms.angle(incoming[at], edge);
+      total += on[incoming[at]] * terms.angle(incoming[at], edge);
     }
     on[edge] ^= 1;
-    return on[edge] ? total : -total;
+    return (2 * on[edge] - 1) * total;
   }
 
   /** Spreads along the edges that are on, nearest first, marking `seen` with a new stamp until it meets `goal`. */

@@ -1,8 +1,9 @@
+import { repeat } from "../numeric/repeat.ts";
 import { clamp, groupBy } from "../numeric/statistics.ts";
 import type { Regions } from "../regions/boxes.ts";
 import type { Diagnostics, Direction, LineEnergy } from "../result.ts";
 import { EnergyTerms } from "./energy.ts";
-import type { Graph } from "./graph.ts";
+import { type Graph, NEIGHBOURS } from "./graph.ts";
 import { Labelling } from "./labelling.ts";
 import type { EnergyModel } from "./mixture.ts";
 
@@ -29,53 +30,87 @@ export function tripletKey(energy: number): number {
 }
 
 export function lengthKey({ x, y }: Regions, a: number, b: number): number {
-  return Math.min(KEYS - 1, Math.floor(8 * Math.sqrt((x[b] - x[a]) ** 2 + (y[b] - y[a]) ** 2)));
+  return Math.min(KEYS - 1, Math.floor(8 * Math.sqrt((x[b] - x[a]) * (x[b] - x[a]) + (y[b] - y[a]) * (y[b] - y[a]))));
+}
+
+const triplet = new Int32Array(3);
+
+/** The energy of two consecutive edges that stand alone. */
+function tripletEnergy({ from, to }: Graph, terms: EnergyTerms, first: number, second: number): number {
+  triplet[0] = from[first];
+  triplet[1] = to[first];
+  triplet[2] = to[second];
+  return terms.edge[first] + terms.edge[second] + terms.angle(first, second) + terms.group(triplet, 3);
+}
+
+/** Pairs of consecutive edges, in the first `count` places. */
+interface Triplets {
+  count: number;
+  firsts: Int32Array;
+  seconds: Int32Array;
+  keys: Int32Array;
+}
+
+function addGoodTriplets(graph: Graph, terms: EnergyTerms, first: number, triplets: Triplets): void {
+  const middle = graph.to[first];
+  for (let second = graph.firstOut[middle]; second < graph.firstOut[middle + 1]; second++) {
+    const energy = tripletEnergy(graph, terms, first, second);
+    if (energy >= 0) continue;
+    triplets.firsts[triplets.count] = first;
+    triplets.seconds[triplets.count] = second;
+    triplets.keys[triplets.count++] = tripletKey(energy);
+  }
 }
 
 /** Pass 1: each pair of consecutive edges that would lower the energy if it stood alone, best first. */
 function linkTriplets(graph: Graph, terms: EnergyTerms, labelling: Labelling): void {
-  const { edgeCount, from, to, firstOut } = graph;
-  const [firsts, seconds, keys] = [0, 1, 2].map(() => new Int32Array(3 * edgeCount));
-  const members = new Int32Array(3);
-  let count = 0;
-  for (let first = 0; first < edgeCount; first++) {
-    for (let second = firstOut[to[first]]; second < firstOut[to[first] + 1]; second++) {
-      members[0] = from[first];
-      members[1] = to[first];
-      members[2] = to[second];
-      const energy = terms.edge[first] + terms.edge[second] + terms.angle(first, second) + terms.group(members, 3);
-      if (energy >= 0) continue;
-      firsts[count] = first;
-      seconds[count] = second;
-      keys[count++] = tripletKey(energy);
-    }
-  }
-  for (const i of groupBy(keys.subarray(0, count), KEYS).items) labelling.tryLink(firsts[i], seconds[i]);
+  const [firsts, seconds, keys] = [0, 1, 2].map(() => new Int32Array(NEIGHBOURS * graph.edgeCount));
+  const triplets = { count: 0, firsts, seconds, keys };
+  repeat(graph.edgeCount, (edge) => addGoodTriplets(graph, terms, edge, triplets));
+  const { items } = groupBy(keys.subarray(0, triplets.count), KEYS);
+  repeat(items.length, (i) => labelling.tryLink(firsts[items[i]], seconds[items[i]]));
+}
+
+/** Pass 2 only extends groups: any two lone regions would fit T exactly. */
+function extend({ from, to }: Graph, labelling: Labelling, byLength: Int32Array): void {
+  repeat(byLength.length, (i) => {
+    const edge = byLength[i];
+    if (labelling.isGrouped(from[edge]) || labelling.isGrouped(to[edge])) labelling.tryLink(edge, edge);
+  });
 }
 
 /** Pass 3: each edge that is on, and then all edges of each region that lies badly on its group's lines. */
-function prune(regions: Regions, graph: Graph, terms: EnergyTerms, labelling: Labelling, byLength: Int32Array): void {
-  const { on, groupOf } = labelling;
-  for (const edge of byLength) if (on[edge]) labelling.tryCut([edge]);
+function prune(graph: Graph, terms: EnergyTerms, labelling: Labelling, byLength: Int32Array): void {
+  const { on } = labelling;
+  repeat(byLength.length, (i) => {
+    if (on[byLength[i]]) labelling.tryCut(byLength[i]);
+  });
   const intruders: number[] = [];
-  for (let group = 0; group < regions.count; group++) {
-    if (groupOf[group] !== group || !labelling.isGrouped(group)) continue;
+  for (const group of labelling.groups()) {
     const members = labelling.membersOf(group);
     terms.group(members, members.length);
-    for (const member of members) if (terms.misfit(member) > 0) intruders.push(member);
+    for (let i = 0; i < members.length; i++) if (terms.misfit(members[i]) > 0) intruders.push(members[i]);
   }
-  for (const vertex of intruders.sort((a, b) => a - b)) {
-    const edges = [...graph.incoming.subarray(graph.firstIn[vertex], graph.firstIn[vertex + 1])];
-    for (let edge = graph.firstOut[vertex]; edge < graph.firstOut[vertex + 1]; edge++) edges.push(edge);
-    const held = edges.filter((edge) => on[edge]);
-    if (held.length > 1) labelling.tryCut(held);
+  for (const vertex of Int32Array.from(intruders).sort()) {
+    const held = heldEdges(graph, on, vertex);
+    if (held.length > 1) labelling.tryFree(vertex, held);
   }
 }
 
-function describe(members: number[], { to, firstOut }: Graph, terms: EnergyTerms, on: Uint8Array): Group {
+function heldEdges({ firstIn, incoming, firstOut }: Graph, on: Uint8Array, vertex: number): number[] {
+  const held: number[] = [];
+  for (let at = firstIn[vertex]; at < firstIn[vertex + 1]; at++) if (on[incoming[at]]) held.push(incoming[at]);
+  for (let edge = firstOut[vertex]; edge < firstOut[vertex + 1]; edge++) if (on[edge]) held.push(edge);
+  return held;
+}
+
+function describe(listed: Int32Array, { to, firstOut }: Graph, terms: EnergyTerms, on: Uint8Array): Group {
+  const members: number[] = [];
   let heightRatio = 0;
   let centroidAngle = 0;
-  for (const member of members) {
+  for (let i = 0; i < listed.length; i++) {
+    const member = listed[i];
+    members.push(member);
     for (let edge = firstOut[member]; edge < firstOut[member + 1]; edge++) {
       if (!on[edge]) continue;
       heightRatio += terms.edge[edge];
@@ -84,7 +119,7 @@ function describe(members: number[], { to, firstOut }: Graph, terms: EnergyTerms
       }
     }
   }
-  const total = heightRatio + centroidAngle + terms.group(members, members.length);
+  const total = heightRatio + centroidAngle + terms.group(listed, listed.length);
   const energy = { total, heightRatio, centroidAngle, distance: terms.distance, bands: terms.bands };
   return { members, direction: terms.fit.direction, energy };
 }
@@ -103,26 +138,17 @@ export function searchLines(
   const { edgeCount, from, to } = graph;
   const terms = new EnergyTerms(regions, graph, model, skew);
   const labelling = new Labelling(regions, graph, terms);
-  const { on, groupOf } = labelling;
+  const { on } = labelling;
 
   linkTriplets(graph, terms, labelling);
   const triplets = labelling.energy;
 
-  // Pass 2 only extends groups: any two lone regions would fit T exactly.
-  const lengths = new Int32Array(edgeCount);
-  for (let edge = 0; edge < edgeCount; edge++) lengths[edge] = lengthKey(regions, from[edge], to[edge]);
+  const lengths = new Int32Array(edgeCount).map((_, edge) => lengthKey(regions, from[edge], to[edge]));
   const byLength = groupBy(lengths, KEYS).items;
-  for (const edge of passes > 1 ? byLength : []) {
-    if (labelling.isGrouped(from[edge]) || labelling.isGrouped(to[edge])) labelling.tryLink(edge);
-  }
-  const extend = labelling.energy;
+  if (passes > 1) extend(graph, labelling, byLength);
+  const extended = labelling.energy;
 
-  if (passes > 2) prune(regions, graph, terms, labelling, byLength);
-
-  const groups: Group[] = [];
-  for (let group = 0; group < regions.count; group++) {
-    if (groupOf[group] === group && labelling.isGrouped(group))
-      groups.push(describe(labelling.membersOf(group), graph, terms, on));
-  }
-  return { groups, on, energy: { triplets, extend, prune: labelling.energy } };
+  if (passes > 2) prune(graph, terms, labelling, byLength);
+  const groups = labelling.groups().map((group) => describe(labelling.membersOf(group), graph, terms, on));
+  return { groups, on, energy: { triplets, extend: extended, prune: labelling.energy } };
 }

@@ -14,3 +14,12 @@ export function greater(a: number, b: number): number {
 export function isBelow(a: number, b: number): number {
   return (a - b) >>> 31;
 }
+
+/** The lesser of two finite fractions, to within rounding. */
+export function least(a: number, b: number): number {
+  return 0.5 * (a + b - Math.abs(a - b));
+}
+
+export function most(a: number, b: number): number {
+  return 0.5 * (a + b + Math.abs(a - b));
+}

@@ -1,5 +1,6 @@
 import { heightAt } from "../layout/baseline.ts";
 import type { PageGroups } from "../layout/group-regions.ts";
+import { repeat } from "../numeric/repeat.ts";
 import type { Language } from "../recognise/language.ts";
 import type { LineReader } from "../recognise/line-reader.ts";
 import { type Rect, rectOf } from "../regions/boxes.ts";
@@ -25,13 +26,18 @@ export async function findDropCapitals(
   reader: LineReader,
 ): Promise<DropCapital[]> {
   const { count, top, bottom, x, y } = letters;
+  const tall: number[] = [];
+  repeat(
+    count,
+    (i) => bottom[i] - top[i] >= LOWEST * xHeight && bottom[i] - top[i] <= TALLEST * xHeight && tall.push(i),
+  );
+  if (tall.length === 0) return [];
   const grouped = new Uint8Array(count);
-  for (const { members } of search.groups) for (const member of members) grouped[member] = 1;
+  for (const { members } of search.groups) for (let i = 0; i < members.length; i++) grouped[members[i]] = 1;
   const grid = new Grid(x, y, count, 4 * xHeight);
   const capitals: DropCapital[] = [];
-  for (let letter = 0; letter < count; letter++) {
+  for (const letter of tall.filter((i) => !grouped[i])) {
     const height = bottom[letter] - top[letter];
-    if (grouped[letter] || height < LOWEST * xHeight || height > TALLEST * xHeight) continue;
     const box = rectOf(letters, letter);
     const text = (from: number, to: number): number[] =>
       [...grid.found.subarray(0, grid.search(from, box.top, to, box.bottom))].filter((i) => grouped[i]);

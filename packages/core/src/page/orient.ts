@@ -1,7 +1,7 @@
 import { turn, type View } from "../image/view.ts";
 import { shareSideBySide } from "../layout/skew.ts";
 import type { Models } from "../models/load.ts";
-import type { Look } from "../recognise/line-reader.ts";
+import type { Look, Reading } from "../recognise/line-reader.ts";
 import { findRegions, type PageRegions } from "../regions/find-regions.ts";
 import type { PageReading } from "../result.ts";
 import type { Stopwatch } from "./stopwatch.ts";
@@ -11,8 +11,8 @@ type Rotation = PageReading["rotation"];
 
 export interface Oriented extends Survey {
   rotation: Rotation;
-  /** The network's view of the lines that were tried, by their place among the candidates. */
-  looks: Map<number, Look>;
+  /** The network's view of the lines that were tried and their readings in no language, by their place among the candidates. */
+  looks: Map<number, { look: Look; plain: Reading }>;
   /** Characters in those lines that read with confidence, and all their characters. */
   legible: number;
   tried: number;
@@ -33,13 +33,14 @@ async function trial(
   { candidates, reader }: Survey,
   upsideDown: boolean,
 ): Promise<Pick<Oriented, "looks" | "legible" | "tried">> {
-  const result = { looks: new Map<number, Look>(), legible: 0, tried: 0 };
+  const result = { looks: new Map(), legible: 0, tried: 0 };
   for (let i = 0; i < Math.min(candidates.length, TRIAL_LINES); i++) {
     const path = reader.pathOf(candidates[i]);
     const share = Math.min(1, (LONGEST_TRIAL * path.xHeight) / (path.right - path.left));
     const look = await reader.look({ ...path, right: path.left + share * (path.right - path.left) }, upsideDown);
-    const { words } = reader.read(look);
-    if (share === 1) result.looks.set(i, look);
+    const plain = reader.read(look);
+    const { words } = plain;
+    if (share === 1) result.looks.set(i, { look, plain });
     result.legible += words.reduce(
       (total, { text, confidence }) => total + (text.length > 1 ? text.length * confidence : 0),
       0,

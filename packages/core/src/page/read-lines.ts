@@ -24,7 +24,8 @@ export async function readLines(
   models: Models,
   code: string | undefined,
 ): Promise<{ lines: ReadLine[]; language: Language | undefined }> {
-  const lookAt = async (i: number): Promise<Look> => looks.get(i) ?? (await reader.look(reader.pathOf(candidates[i])));
+  const lookAt = async (i: number): Promise<Look> =>
+    looks.get(i)?.look ?? (await reader.look(reader.pathOf(candidates[i])));
   const sample: string[] = [];
   for (
     let i = 0;
@@ -32,9 +33,9 @@ export async function readLines(
     i++
   ) {
     const look = await lookAt(i);
-    const { text, clarity } = reader.read(look);
-    looks.set(i, look);
-    if (clarity > 0.75) sample.push(text);
+    const plain = looks.get(i)?.plain ?? reader.read(look);
+    looks.set(i, { look, plain });
+    if (plain.clarity > 0.75) sample.push(plain.text);
   }
   const language = models.languages.find((known) => known.code === code) ?? chooseLanguage(sample, models.languages);
   reader.useLanguage(language);

@@ -16,8 +16,21 @@ function logOdds(chance: number): number {
 }
 
 export function lineClarity(words: DecodedWord[]): number {
-  const length = words.reduce((total, word) => total + word.text.length, 0);
-  return words.reduce((total, word) => total + word.clarity * word.text.length, 0) / Math.max(1, length);
+  let length = 0;
+  let total = 0;
+  for (let i = 0; i < words.length; i++) {
+    length += words[i].text.length;
+    total += words[i].clarity * words[i].text.length;
+  }
+  return total / Math.max(1, length);
+}
+
+/** 1 when the dictionary knows every run of letters, -1 when it does not, and 0 when it cannot say. */
+function standing(spelling: string, dictionary: Dictionary | undefined): number {
+  const parts = dictionary && spelling.match(/\p{L}+/gu);
+  if (!parts) return 0;
+  for (let i = 0; i < parts.length; i++) if (!dictionary.has(parts[i])) return -1;
+  return 1;
 }
 
 export function wordEvidence(
@@ -26,8 +39,7 @@ export function wordEvidence(
   dictionary: Dictionary | undefined,
   spelling = word.text,
 ): number[] {
-  const parts = spelling.match(/\p{L}+/gu);
-  const known = parts && dictionary ? (parts.every((part) => dictionary.has(part)) ? 1 : -1) : 0;
+  const known = standing(spelling, dictionary);
   return [
     1,
     logOdds(word.spellings.get(spelling) ?? 0),
@@ -41,7 +53,9 @@ export function wordEvidence(
 }
 
 export function logistic(weights: number[], evidence: number[]): number {
-  return 1 / (1 + Math.exp(-evidence.reduce((total, value, i) => total + value * weights[i], 0)));
+  let total = 0;
+  for (let i = 0; i < evidence.length; i++) total += evidence[i] * weights[i];
+  return 1 / (1 + Math.exp(-total));
 }
 
 /** The characters of a word that are expected to be wrong. */

@@ -1,7 +1,7 @@
-import { backward, type Forward, forward, viterbi } from "../hmm/algorithms.ts";
-import type { Trellis } from "../hmm/trellis.ts";
+import { backward, forward, viterbi } from "../hmm/algorithms.ts";
+import { chanceOf, type Frames } from "./frames.ts";
 import type { LineModel } from "./line-model.ts";
-import type { Frames } from "./network.ts";
+import { type Passes, spellingsBetween } from "./spellings.ts";
 
 export interface DecodedWord {
   text: string;
@@ -17,47 +17,9 @@ export interface DecodedWord {
   clarity: number;
 }
 
-/** Spellings less likely than this are not followed. */
-const LEAST_SPELLING = 0.002;
 /** Frames by which other paths may place the same space earlier or later. */
 const SPACE_DRIFT = 3;
-
-interface Passes extends Pick<Forward, "alpha" | "scales"> {
-  trellis: Trellis;
-  beta: Float64Array;
-  alphabet: string;
-}
-
-/** Sums the paths over the given frames by what they spell: the forward pass, kept apart by prefix. */
-function spellingsBetween(
-  { trellis, alpha, beta, scales, alphabet }: Passes,
-  firstFrame: number,
-  lastFrame: number,
-): Map<string, number> {
-  const { from, to, weight, label, firstArc, firstNode } = trellis;
-  let prefixes: { node: number; text: string; flow: number }[] = [];
-  for (let node = firstNode[firstFrame]; node < firstNode[firstFrame + 1]; node++)
-    prefixes.push({ node, text: "", flow: alpha[node] });
-  for (let step = firstFrame + 1; step <= lastFrame + 1; step++) {
-    const longer: typeof prefixes = [];
-    for (let arc = firstArc[step]; arc < firstArc[step + 1]; arc++) {
-      for (const prefix of prefixes) {
-        const flow = prefix.flow * weight[arc] * scales[step];
-        if (prefix.node !== from[arc] || flow * beta[to[arc]] < LEAST_SPELLING) continue;
-        const text = label[arc] === 0 ? prefix.text : prefix.text + alphabet[label[arc] - 1];
-        let same = 0;
-        while (same < longer.length && (longer[same].node !== to[arc] || longer[same].text !== text)) same++;
-        if (same < longer.length) longer[same].flow += flow;
-        else longer.push({ node: to[arc], text, flow });
-      }
-    }
-    prefixes = longer;
-  }
-  const spellings = new Map<string, number>();
-  for (const { node, text, flow } of prefixes)
-    spellings.set(text.trim(), (spellings.get(text.trim()) ?? 0) + flow * beta[node]);
-  return spellings;
-}
+const UNWEIGHED = new Map<string, number>();
 
 function spaceChance({ trellis, alpha, beta, scales }: Passes, space: number, after: number, before: number): number {
   const { from, to, weight, label, firstArc, steps } = trellis;
@@ -70,45 +32,63 @@ function spaceChance({ trellis, alpha, beta, scales }: Passes, space: number, af
   return Math.min(1, chance);
 }
 
+/** The word that the best path spells from frame `first` to frame `last`. */
+function wordBetween(
+  { trellis, alphabet }: Passes,
+  arcs: Int32Array,
+  frames: Frames,
+  first: number,
+  last: number,
+): DecodedWord {
+  let text = "";
+  let weakest = 1;
+  let total = 0;
+  for (let frame = first; frame <= last; frame++) {
+    const label = trellis.label[arcs[frame]];
+    if (label === 0) continue;
+    // A character may share its chance with the frames beside it.
+    let chance = 0;
+    for (let near = frame - 1; near <= frame + 1; near++) chance += chanceOf(frames, near, label);
+    text += alphabet[label - 1];
+    weakest = Math.min(weakest, chance);
+    total += Math.min(1, chance);
+  }
+  return { text, first, last, spellings: UNWEIGHED, apart: 1, weakest, clarity: total / text.length };
+}
+
+/** The frames at which the first and the last character of each word begin, in turn. */
+function wordEnds(labels: Int32Array, arcs: Int32Array, space: number): number[] {
+  const ends: number[] = [];
+  let isInWord = false;
+  for (let frame = 0; frame < arcs.length; frame++) {
+    const label = labels[arcs[frame]];
+    if (label === 0) continue;
+    if (label !== space && !isInWord) ends.push(frame, frame);
+    isInWord = label !== space;
+    if (isInWord) ends[ends.length - 1] = frame;
+  }
+  return ends;
+}
+
 /** Viterbi reads the line and places each character; forward-backward weighs each word against its rivals. */
 export function decodeWords(frames: Frames, model: LineModel, alphabet: string): DecodedWord[] {
   const trellis = model.expand(frames);
   const space = alphabet.indexOf(" ") + 1;
-  const words: DecodedWord[] = [];
-  let word: DecodedWord | undefined;
   const { arcs } = viterbi(trellis);
-  for (let frame = 0; frame < frames.count; frame++) {
-    const label = trellis.label[arcs[frame]];
-    if (label === space) word = undefined;
-    if (label === 0 || label === space) continue;
-    if (!word) {
-      word = { text: "", first: frame, last: frame, spellings: new Map(), apart: 1, weakest: 1, clarity: 0 };
-      words.push(word);
-    }
-    // A character may share its chance with the frames beside it.
-    const at = frame * frames.classes + label;
-    const { chances, classes } = frames;
-    const chance = Math.min(
-      1,
-      chances[at] + (frame > 0 ? chances[at - classes] : 0) + (frame + 1 < frames.count ? chances[at + classes] : 0),
-    );
-    word.text += alphabet[label - 1];
-    word.last = frame;
-    word.weakest = Math.min(word.weakest, chance);
-    word.clarity += (chance - word.clarity) / word.text.length;
-  }
-
+  const ends = wordEnds(trellis.label, arcs, space);
   const pass = forward(trellis);
   const passes = { alpha: pass.alpha, scales: pass.scales, trellis, alphabet, beta: backward(trellis, pass) };
-  let start = 0;
-  for (const [i, current] of words.entries()) {
-    const next = words[i + 1];
-    const end = next ? (current.last + next.first) >> 1 : frames.count - 1;
-    current.spellings = spellingsBetween(passes, start, end);
+  const words: DecodedWord[] = [];
+  for (let at = 0, start = 0, spaceBefore = 1; at < ends.length; at += 2) {
+    const word = wordBetween(passes, arcs, frames, ends[at], ends[at + 1]);
+    const isLast = at + 2 === ends.length;
+    const end = isLast ? frames.count - 1 : (word.last + ends[at + 2]) >> 1;
+    const spaceAfter = isLast ? 1 : spaceChance(passes, space, word.last, ends[at + 2]);
+    word.spellings = spellingsBetween(passes, start, end);
+    word.apart = spaceBefore * spaceAfter;
+    words.push(word);
     start = end + 1;
-    if (!next) break;
-    next.apart = spaceChance(passes, space, current.last, next.first);
-    current.apart *= next.apart;
+    spaceBefore = spaceAfter;
   }
   return words;
 }

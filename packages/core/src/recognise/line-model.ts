@@ -1,5 +1,5 @@
 import { Trellis } from "../hmm/trellis.ts";
-import type { Frames } from "./network.ts";
+import { type Frames, RIVALS } from "./frames.ts";
 import { COST_STEP, type Ngram, ngramSymbol } from "./ngram.ts";
 
 /** A class is tried at a frame when the network gives it this chance. */
@@ -7,7 +7,8 @@ const LEAST_EMISSION = 0.002;
 /** States are dropped below this share of the best one, or past this number. */
 const BEAM = 2e-4;
 const MOST_STATES = 12;
-const MOST_CLASSES = 6;
+/** The states that one step can reach. */
+const REACHED = MOST_STATES * RIVALS;
 
 /** Nats. No character costs more than the cap, so names and foreign words stay readable; each gets the usual cost back. */
 const COST_CAP = 9;
@@ -21,23 +22,26 @@ const CAPITALS = 3;
 /** Nats, for a small letter and for a capital after each of those. */
 const CASE_COSTS = [0, 0, 0, 5, 0, 1.5, 3.5, 0];
 
+function caseOf(character: string): number {
+  return character !== character.toLowerCase() ? 1 : character !== character.toUpperCase() ? 0 : -1;
+}
+
 /**
  * The character HMMs chained into a model of any line. A state is a class of the network with the n-gram's
  * context. Only the states that the emissions make likely are ever built.
  */
 export class LineModel {
   private readonly trellis = new Trellis();
-  private readonly symbols: number[];
+  private readonly symbols: Int32Array;
   /** 0 for a small letter, 1 for a capital, -1 for the rest. */
-  private readonly cases: number[];
+  private readonly cases: Int32Array;
   private readonly transitions: Float64Array;
-  private readonly likely = new Int32Array(MOST_CLASSES);
-  private contexts = new Int32Array(MOST_STATES * MOST_CLASSES);
-  private classes = this.contexts.slice();
-  private scores = new Float64Array(this.contexts.length);
-  private nextContexts = this.contexts.slice();
-  private nextClasses = this.contexts.slice();
-  private nextScores = this.scores.slice();
+  /** The states of two steps, one in each half. */
+  private readonly contexts = new Int32Array(2 * REACHED);
+  private readonly classes = new Int32Array(2 * REACHED);
+  private readonly scores = new Float64Array(2 * REACHED);
+  /** The context that the last `transition` led to. */
+  private context = 0;
 
   /** @param weight The power to which the n-gram's probabilities are raised. */
   constructor(
@@ -45,95 +49,77 @@ export class LineModel {
     private readonly ngram: Ngram | undefined,
     weight: number,
   ) {
-    this.symbols = [0, ...[...alphabet].map(ngramSymbol)];
-    this.cases = [-1, ...[...alphabet].map((c) => (/\p{Lu}/u.test(c) ? 1 : /\p{Ll}/u.test(c) ? 0 : -1))];
+    this.symbols = Int32Array.of(0, ...[...alphabet].map(ngramSymbol));
+    this.cases = Int32Array.of(-1, ...[...alphabet].map(caseOf));
     this.transitions = new Float64Array(512).map((_, steps) => Math.exp(weight * (USUAL_COST - steps * COST_STEP)));
   }
 
   /** Step t + 1 is frame t, and an arc's label is the class of the character that it begins, or 0. Valid until the next call. */
   expand(frames: Frames): Trellis {
-    const { ngram, likely, symbols, cases, transitions } = this;
+    const { ngram } = this;
     const trellis = this.trellis.clear();
     ngram?.cost(0, 32);
     this.contexts[0] = 4 * (ngram?.context ?? 0);
     this.classes[0] = 0;
     this.scores[0] = 1;
-    let states = 1;
-    let first = 0;
-    for (let frame = 0; frame < frames.count; frame++) {
-      const { contexts, classes, scores, nextContexts, nextClasses, nextScores } = this;
-      const tried = this.likelyClasses(frames, frame);
-      const least = states > MOST_STATES ? scores.slice(0, states).sort()[states - MOST_STATES] : 0;
-      trellis.beginStep();
-      const nextFirst = trellis.nodeCount;
-      let nextStates = 0;
-      let best = 0;
-      for (let state = 0, used = 0; state < states && used < MOST_STATES; state++) {
-        if (scores[state] < BEAM || scores[state] < least) continue;
-        used++;
-        for (let i = 0; i < tried; i++) {
-          const label = likely[i];
-          const begins = label !== 0 && label !== classes[state];
-          let weight = frames.chances[frame * frames.classes + label];
-          let context = contexts[state];
-          if (begins && ngram) {
-            const before = context & 3;
-            const kind = cases[label];
-            const spelling = Math.min(COST_CAP / COST_STEP, ngram.cost(context >> 2, symbols[label]));
-            weight *= transitions[(spelling + (kind < 0 ? 0 : CASE_COSTS[2 * before + kind] / COST_STEP)) | 0];
-            context =
-              4 * ngram.context + (kind < 0 ? NO_LETTER : kind === 0 ? SMALL : before >= CAPITAL ? CAPITALS : CAPITAL);
-          }
-          let next = 0;
-          while (next < nextStates && (nextContexts[next] !== context || nextClasses[next] !== label)) next++;
-          if (next === nextStates) {
-            nextStates++;
-            trellis.addNode();
-            nextContexts[next] = context;
-            nextClasses[next] = label;
-            nextScores[next] = 0;
-          }
-          trellis.addArc(first + state, nextFirst + next, weight, begins ? label : 0);
-          nextScores[next] += scores[state] * weight;
-          best = Math.max(best, nextScores[next]);
-        }
-      }
-      for (let state = 0; state < nextStates; state++) nextScores[state] /= best;
-      this.swap();
-      states = nextStates;
-      first = nextFirst;
-    }
+    for (let frame = 0; frame < frames.count; frame++) this.step(frames, frame);
+    const last = trellis.firstNode[frames.count];
     trellis.beginStep();
     const end = trellis.addNode();
-    for (let state = 0; state < states; state++) trellis.addArc(first + state, end, 1, 0);
+    for (let node = last; node < end; node++) trellis.addArc(node, end, 1, 0);
     return trellis;
   }
 
-  /** Fills `likely`, best first, and says how many there are. */
-  private likelyClasses({ chances, classes }: Frames, frame: number): number {
-    const { likely } = this;
-    const row = frame * classes;
-    const least = Math.min(LEAST_EMISSION, 0.9 / classes);
-    let count = 0;
-    for (let label = 0, rest = 1; label < classes && rest >= least; label++) {
-      const chance = chances[row + label];
-      rest -= chance;
-      if (chance < least || (count === MOST_CLASSES && chance <= chances[row + likely[count - 1]])) continue;
-      if (count < MOST_CLASSES) count++;
-      let at = count - 1;
-      for (; at > 0 && chances[row + likely[at - 1]] < chance; at--) likely[at] = likely[at - 1];
-      likely[at] = label;
+  /** Adds the states that a frame's likely classes lead to. */
+  private step({ labels, chances }: Frames, frame: number): void {
+    const { trellis, contexts, classes, scores } = this;
+    const firstNode = trellis.firstNode[frame];
+    const nextNode = trellis.nodeCount;
+    const first = (frame & 1) * REACHED;
+    const end = first + nextNode - firstNode;
+    const start = REACHED - first;
+    const least = end - first > MOST_STATES ? this.leastKept(first, end) : BEAM;
+    trellis.beginStep();
+    let stop = start;
+    let best = 0;
+    for (let state = first, used = 0; state < end && used < MOST_STATES; state++) {
+      if (scores[state] < least) continue;
+      used++;
+      for (let at = RIVALS * frame, last = at + RIVALS; at < last; at++) {
+        if (chances[at] < LEAST_EMISSION && at > last - RIVALS) break;
+        const label = labels[at];
+        const begun = label === classes[state] ? 0 : label;
+        this.context = contexts[state];
+        const weight = begun === 0 ? chances[at] : chances[at] * this.transition(label);
+        let next = start;
+        while (next < stop && (contexts[next] !== this.context || classes[next] !== label)) next++;
+        if (next === stop) {
+          trellis.addNode();
+          contexts[stop] = this.context;
+          classes[stop] = label;
+          scores[stop++] = 0;
+        }
+        trellis.addArc(firstNode + state - first, nextNode + next - start, weight, begun);
+        scores[next] += scores[state] * weight;
+        if (scores[next] > best) best = scores[next];
+      }
     }
-    return count;
+    for (let state = start; state < stop; state++) scores[state] /= best;
   }
 
-  private swap(): void {
-    const { contexts, classes, scores } = this;
-    this.contexts = this.nextContexts;
-    this.classes = this.nextClasses;
-    this.scores = this.nextScores;
-    this.nextContexts = contexts;
-    this.nextClasses = classes;
-    this.nextScores = scores;
+  private leastKept(first: number, end: number): number {
+    return Math.max(BEAM, this.scores.slice(first, end).sort()[end - first - MOST_STATES]);
+  }
+
+  /** The weight of beginning a character in `context`, which moves on past it. */
+  private transition(label: number): number {
+    const { ngram } = this;
+    if (!ngram) return 1;
+    const before = this.context & 3;
+    const kind = this.cases[label];
+    const spelling = Math.min(COST_CAP / COST_STEP, ngram.cost(this.context >> 2, this.symbols[label]));
+    this.context =
+      4 * ngram.context + (kind < 0 ? NO_LETTER : kind === 0 ? SMALL : before >= CAPITAL ? CAPITALS : CAPITAL);
+    return this.transitions[(spelling + (kind < 0 ? 0 : CASE_COSTS[2 * before + kind] / COST_STEP)) | 0];
   }
 }

@@ -8,14 +8,14 @@ import type { PageRegions } from "../regions/find-regions.ts";
 import { expectedErrors, lineClarity, logistic, wordEvidence } from "./confidence.ts";
 import { chooseSpelling } from "./correct.ts";
 import { decodeWords } from "./decode.ts";
+import type { Frames } from "./frames.ts";
 import type { Language } from "./language.ts";
 import { LineModel } from "./line-model.ts";
-import type { Frames } from "./network.ts";
 import { cutStrip, type LinePath, type Strip } from "./strip.ts";
 import { wordBoxes } from "./word-boxes.ts";
 
 /** The power to which the n-gram's probabilities are raised. */
-export const NGRAM_WEIGHT = 0.5;
+const NGRAM_WEIGHT = 0.5;
 /** In x-heights, beside a line's ink. */
 const MARGIN = 0.75;
 /** Pixels of x-height. */

@@ -1,15 +1,16 @@
 import { createRequire } from "node:module";
 import type * as Runtime from "onnxruntime-node";
 import type { GreyImage } from "../image/grey.ts";
+import { emptyFrames, type Frames, offer, RIVALS } from "./frames.ts";
 
-/** The chance of each class at each frame, row by row. Class 0 is the blank; class i is character i - 1. */
-export interface Frames {
+export type Network = (strip: GreyImage) => Promise<Frames>;
+
+/** The chance of every class at every frame, row by row. */
+export interface Emissions {
   count: number;
   classes: number;
   chances: Float32Array;
 }
-
-export type Network = (strip: GreyImage) => Promise<Frames>;
 
 /**
  * Reads a strip with the given output layer: float weights, feature by feature, and then the biases, each row with one
@@ -19,10 +20,31 @@ export type Trunk = (
   strip: GreyImage,
   layer: Float32Array,
   classes: number,
-) => Promise<Frames & { features: Float32Array }>;
+) => Promise<Emissions & { features: Float32Array }>;
 
-/** @param outputs What to copy out of the runtime. Features that are not asked for come back empty. */
-export async function openTrunk(bytes: Uint8Array, outputs = ["emissions", "features"]): Promise<Trunk> {
+/** The network gives each chance as a byte: 255 for certain, and this many nats less for each step down. */
+const LEVEL_STEP = 0.04;
+const CHANCES = Float32Array.from({ length: 256 }, (_, level) => Math.exp(LEVEL_STEP * (level - 255)));
+/** Levels under 64, a chance of 0.0005, have neither of these bits, and are passed over four at a time. */
+const TELLING = 0xc0c0c0c0 | 0;
+/** Seven-bit weights cannot saturate the sums on x86 processors without VNNI. */
+const LARGEST_WEIGHT = 63;
+/** Nats. A smaller chance than this is taken for none. */
+const LEAST_SCORE = -17;
+
+type Run = (strip: GreyImage, outputs: string[]) => Promise<Runtime.InferenceSession.ReturnType>;
+
+/** Rounds one class's weights, and gives the value of a step. */
+function roundColumn(layer: Float32Array, weights: Int8Array, label: number, classes: number): number {
+  let largest = 1e-6;
+  for (let at = label; at < weights.length; at += classes) largest = Math.max(largest, layer[at], -layer[at]);
+  const gain = LARGEST_WEIGHT / largest;
+  for (let at = label; at < weights.length; at += classes) weights[at] = Math.round(layer[at] * gain);
+  return 1 / gain;
+}
+
+/** Opens the trunk, and gives a way to end it with any output layer. */
+async function openSession(bytes: Uint8Array): Promise<(layer: Float32Array, classes: number) => Run> {
   // The runtime reports to its maker unless this is set before it loads.
   process.env.ORT_DISABLE_TELEMETRY = "1";
   const { InferenceSession, Tensor }: typeof Runtime = createRequire(import.meta.url)("onnxruntime-node");
@@ -33,25 +55,52 @@ export async function openTrunk(bytes: Uint8Array, outputs = ["emissions", "feat
     enableMemPattern: false,
     logSeverityLevel: 3,
   });
-  const none = new Float32Array(0);
-  return async ({ data, width, height }, layer, classes) => {
-    const inputs = {
-      strip: new Tensor("uint8", data, [1, 1, height, width]),
-      weights: new Tensor("float32", layer.subarray(0, -classes), [layer.length / classes - 1, classes]),
-      bias: new Tensor("float32", layer.slice(-classes), [classes]),
-    };
-    const { emissions, features } = await session.run(inputs, outputs);
-    return {
-      count: emissions.dims[0],
-      classes,
-      chances: emissions.data as Float32Array,
-      features: (features?.data ?? none) as Float32Array,
-    };
+  return (layer, classes) => {
+    const rounded = new Int8Array(layer.length - classes);
+    const steps = new Float32Array(classes).map((_, label) => roundColumn(layer, rounded, label, classes));
+    const weights = new Tensor("int8", rounded, [rounded.length / classes, classes]);
+    const [scales, bias] = [steps, layer.slice(-classes)].map((row) => new Tensor("float32", row, [classes]));
+    return ({ data, width, height }, outputs) =>
+      session.run({ strip: new Tensor("uint8", data, [1, 1, height, width]), weights, scales, bias }, outputs);
   };
 }
 
+export async function openTrunk(bytes: Uint8Array): Promise<Trunk> {
+  const withLayer = await openSession(bytes);
+  return async (strip, layer, classes) => {
+    const { scores, features } = await withLayer(layer, classes)(strip, ["scores", "features"]);
+    const chances = scores.data as Float32Array;
+    for (let i = 0; i < chances.length; i++) chances[i] = chances[i] > LEAST_SCORE ? Math.exp(chances[i]) : 0;
+    return { count: scores.dims[0], classes, chances, features: features.data as Float32Array };
+  };
+}
+
+/** Keeps one frame's likely classes. Their levels are coarse, so their chances are made to add up to 1 again. */
+function keepLikely(levels: Uint8Array, words: Int32Array, classes: number, frames: Frames, frame: number): void {
+  const first = frame * classes;
+  const end = first + classes;
+  let total = 0;
+  for (let word = first >> 2; word << 2 < end; word++) {
+    if (word < words.length && (words[word] & TELLING) === 0) continue;
+    for (let at = word << 2, last = at + 4; at < last; at++) {
+      if (at < first || at >= end || levels[at] < 64) continue;
+      total += CHANCES[levels[at]];
+      offer(frames, frame, at - first, CHANCES[levels[at]]);
+    }
+  }
+  const { chances } = frames;
+  if (total === 0) offer(frames, frame, 0, 1);
+  else for (let at = RIVALS * frame, last = at + RIVALS; at < last; at++) chances[at] /= total;
+}
+
+export function framesOf(levels: Uint8Array, classes: number): Frames {
+  const frames = emptyFrames((levels.length / classes) | 0);
+  const words = new Int32Array(levels.buffer, levels.byteOffset, levels.length >> 2);
+  for (let frame = 0; frame < frames.count; frame++) keepLikely(levels, words, classes, frames, frame);
+  return frames;
+}
+
 export async function openNetwork(bytes: Uint8Array, outputLayer: Float32Array, classes: number): Promise<Network> {
-  const trunk = await openTrunk(bytes, ["emissions"]);
-  const layer = outputLayer.slice();
-  return (strip) => trunk(strip, layer, classes);
+  const run = (await openSession(bytes))(outputLayer, classes);
+  return async (strip) => framesOf((await run(strip, ["levels"])).levels.data as Uint8Array, classes);
 }

@@ -6,20 +6,17 @@ import { ALPHABET, foldText } from "./alphabet.ts";
 import { chooseSpelling } from "./correct.ts";
 import { type DecodedWord, decodeWords } from "./decode.ts";
 import { Dictionary } from "./dictionary.ts";
+import { framesWith } from "./frames.test-support.ts";
 import { chooseLanguage } from "./language.ts";
 import { LineModel } from "./line-model.ts";
+import { framesOf } from "./network.ts";
 import { COST_STEP, Ngram, ngramSymbol } from "./ngram.ts";
 
 const LETTERS = " abcehot";
 const PROSE = "the cat ate the oat that the bat ate ".repeat(20);
-const framesOf = (rows: number[][]) => ({
-  count: rows.length,
-  classes: rows[0].length,
-  chances: Float32Array.from(rows.flat()),
-});
 /** A frame for each entry: its characters share the chance, the first a little ahead, and _ is the blank. */
 const seen = (...entries: string[]) =>
-  framesOf(
+  framesWith(
     entries.map((entry) =>
       [..."_", ...LETTERS].map((c) =>
         entry.includes(c) ? (entry.length === 1 ? 1 : entry[0] === c ? 0.55 : 0.45) : 0,
@@ -27,6 +24,30 @@ const seen = (...entries: string[]) =>
     ),
   );
 const texts = (words: DecodedWord[]) => words.map((word) => word.text);
+
+it("a frame keeps the six likeliest classes that sorting all its levels finds", () => {
+  const property = fc.property(fc.integer(), (seed) => {
+    const random = new Random(seed);
+    const classes = random.integer(2, 40);
+    const rows = Array.from({ length: random.integer(1, 5) }, () =>
+      Array.from({ length: classes }, (_, label) => (label === 1 ? 250 : random.integer(0, random.pick([63, 255])))),
+    );
+    const { labels, chances } = framesOf(Uint8Array.from(rows.flat()), classes);
+    for (const [frame, row] of rows.entries()) {
+      const likely = [...row.keys()].filter((label) => row[label] >= 64).sort((a, b) => row[b] - row[a]);
+      const total = likely.reduce((sum, label) => sum + Math.exp(0.04 * row[label]), 0);
+      for (let place = 0; place < 6; place++) {
+        const label = likely[place];
+        expect(labels[6 * frame + place]).toBe(label ?? 0);
+        expect(chances[6 * frame + place]).toBeCloseTo(
+          label === undefined ? 0 : Math.exp(0.04 * row[label]) / total,
+          5,
+        );
+      }
+    }
+  });
+  fc.assert(property, { seed: 11, numRuns: 60 });
+});
 
 describe("the line model", () => {
   const plain = new LineModel(LETTERS, undefined, 0);
@@ -44,7 +65,7 @@ describe("the line model", () => {
         const text = classes.map((c, t) => (c === 0 || c === classes[t - 1] ? "" : "ab"[c - 1])).join("");
         expected.set(text, (expected.get(text) ?? 0) + classes.reduce((chance, c, t) => chance * rows[t][c], 1));
       }
-      const [word] = decodeWords(framesOf(rows.map((row) => [...row, 0])), new LineModel("ab ", undefined, 0), "ab ");
+      const [word] = decodeWords(framesWith(rows.map((row) => [...row, 0])), new LineModel("ab ", undefined, 0), "ab ");
       fc.pre(word !== undefined);
       // Spellings are followed only while they are likely.
       for (const [text, chance] of expected)

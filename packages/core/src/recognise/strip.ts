@@ -1,6 +1,6 @@
 import { sampleBand } from "../image/band.ts";
 import type { GreyImage } from "../image/grey.ts";
-import { histogramQuantile, quantile } from "../numeric/statistics.ts";
+import { clamp, histogram, histogramQuantile, quantile } from "../numeric/statistics.ts";
 
 /** What the network sees, in pixels. Changing any of these needs a new network. */
 export const STRIP = {
@@ -10,6 +10,8 @@ export const STRIP = {
   /** Strips are wider than true to scale, so that thin letters get frames of their own. */
   stretch: 1.125,
   frameWidth: 4,
+  /** The network works on pairs of frames, so a strip is a whole number of them wide. */
+  pairWidth: 8,
 } as const;
 
 /** Where a line lies in an image, in its pixels. */
@@ -37,13 +39,13 @@ export interface Strip extends GreyImage {
 /** Grey levels. Fainter marks are not stretched to full contrast, or paper grain would become ink. */
 const LEAST_CONTRAST = 40;
 /** Columns over which the paper is taken as even. */
-const EVEN_SPAN = 8;
+const EVEN_SPAN = 32;
 
 /** @param scale The path's pixels to one of the image's. */
 export function cutStrip(image: GreyImage, path: LinePath, paper = 255, scale = 1): Strip {
   const stepY = path.xHeight / STRIP.xHeight;
   const step = stepY / (STRIP.stretch * (path.stretch ?? 1));
-  const width = STRIP.frameWidth * Math.max(1, Math.ceil((path.right - path.left) / step / STRIP.frameWidth));
+  const width = STRIP.pairWidth * Math.max(1, Math.ceil((path.right - path.left) / step / STRIP.pairWidth));
   const { height } = STRIP;
   const top = (x: number): number => (path.baseline(x * scale) - STRIP.baseline * stepY) / scale;
   const strip = sampleBand(
@@ -72,15 +74,26 @@ function evenOut({ data, width }: GreyImage, paperAt: (column: number) => number
   }
 }
 
+/** The ink for each grey. */
+const inks = new Uint8Array(256);
+
+function tabulate(paper: number, contrast: number): void {
+  for (let grey = 0; grey < 256; grey++) inks[grey] = clamp((255 * (paper - grey)) / contrast + 0.5, 0, 255);
+}
+
+function toInk(words: Int32Array): void {
+  for (let i = 0; i < words.length; i++) {
+    const four = words[i];
+    words[i] =
+      inks[four & 255] | (inks[(four >> 8) & 255] << 8) | (inks[(four >> 16) & 255] << 16) | (inks[four >>> 24] << 24);
+  }
+}
+
 function stretchContrast({ data, width }: GreyImage): number {
-  const counts = new Int32Array(256);
-  const end = (STRIP.baseline + 2) * width;
-  for (let i = (STRIP.baseline - STRIP.xHeight - 4) * width; i < end; i += 5) counts[data[i]]++;
+  const counts = histogram(data, (STRIP.baseline - STRIP.xHeight - 4) * width, (STRIP.baseline + 2) * width, 5);
   const paper = histogramQuantile(counts, 0.7);
   const depth = paper - histogramQuantile(counts, 0.015);
-  const contrast = Math.max(LEAST_CONTRAST, depth);
-  const table = new Uint8ClampedArray(256);
-  for (let grey = 0; grey < paper; grey++) table[grey] = (255 * (paper - grey)) / contrast;
-  for (let i = 0; i < data.length; i++) data[i] = table[data[i]];
+  tabulate(paper, Math.max(LEAST_CONTRAST, depth));
+  toInk(new Int32Array(data.buffer));
   return depth / Math.max(1, paper);
 }

@@ -104,7 +104,10 @@ class Flood {
       // Nearly always the neighbours that have a pool share one, and that takes a single branch to see.
       let pool = left | above | right | below;
       const others =
-        lesser(left, left ^ pool) | lesser(above, above ^ pool) | lesser(right, right ^ pool) | lesser(below, below ^ pool);
+        lesser(left, left ^ pool) |
+        lesser(above, above ^ pool) |
+        lesser(right, right ^ pool) |
+        lesser(below, below ^ pool);
       if (pool === 0) pool = this.begin(x, y);
       else if (others !== 0 || pools[pool + ROOT] !== pool) pool = this.unite(at);
       labels[at] = pool;
@@ -168,7 +171,8 @@ class Flood {
     } else {
       const largest = nodes[FIELDS * node + CHILD];
       nodes[FIELDS * child + PARENT] = node;
-      if (largest < 0 || nodes[FIELDS * largest + AREA] < nodes[FIELDS * child + AREA]) nodes[FIELDS * node + CHILD] = child;
+      if (largest < 0 || nodes[FIELDS * largest + AREA] < nodes[FIELDS * child + AREA])
+        nodes[FIELDS * node + CHILD] = child;
     }
     return root === pool ? 1 : 0;
   }

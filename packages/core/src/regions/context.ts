@@ -5,7 +5,14 @@ import type { Grid } from "./grid.ts";
 const MOST_ENCLOSED = 10;
 const LEAST_FILL = 0.09;
 
-function lettersWithin(grid: Grid, passed: Uint8Array, left: number, top: number, right: number, bottom: number): number {
+function lettersWithin(
+  grid: Grid,
+  passed: Uint8Array,
+  left: number,
+  top: number,
+  right: number,
+  bottom: number,
+): number {
   let count = 0;
   for (let at = grid.search(left, top, right, bottom) - 1; at >= 0; at--) count += passed[grid.found[at]];
   return count;
@@ -21,7 +28,10 @@ export function isLetterInContext(region: Candidate, grid: Grid, passed: Uint8Ar
   const width = right - left;
   if (isLetter) {
     if (height <= 3 * xHeight) return true;
-    return region.area > LEAST_FILL * width * height && lettersWithin(grid, passed, left, top, right, bottom) <= MOST_ENCLOSED;
+    return (
+      region.area > LEAST_FILL * width * height &&
+      lettersWithin(grid, passed, left, top, right, bottom) <= MOST_ENCLOSED
+    );
   }
   if (height < 0.8 * xHeight || height > 2 * xHeight || width < 0.3 * height || width > 2 * height) return false;
   // A refused letter in a word is read with its line. One that stands alone, as a page number does, would be lost.

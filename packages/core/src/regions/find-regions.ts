@@ -71,7 +71,12 @@ function judge(region: Candidate, meter: FeatureMeter, filter: CharacterFilter):
 }
 
 /** Parts the letters from the marks, by shape and then by their neighbours. */
-function sift(regions: Candidate[], meter: FeatureMeter, filter: CharacterFilter, xHeight: number): Pick<PageRegions, "letters" | "marks"> {
+function sift(
+  regions: Candidate[],
+  meter: FeatureMeter,
+  filter: CharacterFilter,
+  xHeight: number,
+): Pick<PageRegions, "letters" | "marks"> {
   const { length } = regions;
   const [xs, ys, passed] = [new Float32Array(length), new Float32Array(length), new Uint8Array(length)];
   regions.forEach((region, i) => {

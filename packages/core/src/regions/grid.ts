@@ -51,7 +51,11 @@ export class Grid {
     const first = cellOf(left * density, columns - 1);
     const last = cellOf(right * density, columns - 1);
     let count = 0;
-    for (let row = cellOf(top * density, this.rows - 1), end = cellOf(bottom * density, this.rows - 1); row <= end; row++) {
+    for (
+      let row = cellOf(top * density, this.rows - 1), end = cellOf(bottom * density, this.rows - 1);
+      row <= end;
+      row++
+    ) {
       for (let at = start[row * columns + first], stop = start[row * columns + last + 1]; at < stop; at++) {
         const i = items[at];
         found[count] = i;

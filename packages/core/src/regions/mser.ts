@@ -1,5 +1,17 @@
 import { scratch } from "../numeric/scratch.ts";
-import { AREA, BOTTOM, CHILD, type ComponentTree, FIELDS, LEFT, LEVEL, PARENT, PEAK, RIGHT, TOP } from "./component-tree.ts";
+import {
+  AREA,
+  BOTTOM,
+  CHILD,
+  type ComponentTree,
+  FIELDS,
+  LEFT,
+  LEVEL,
+  PARENT,
+  PEAK,
+  RIGHT,
+  TOP,
+} from "./component-tree.ts";
 
 /** Maximally stable extremal regions (Matas et al., 2002), at most one on each branch of the tree. */
 export interface StableRegions {

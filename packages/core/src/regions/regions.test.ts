@@ -25,7 +25,9 @@ function stable(image: GreyImage, xHeight: number) {
   const tree = buildComponentTree(image);
   const { chosen, owner } = selectStableRegions(tree, xHeight);
   const boxOf = (node: number) => {
-    const [left, top, right, bottom, level] = [LEFT, TOP, RIGHT, BOTTOM, LEVEL].map((field) => tree.nodes[FIELDS * node + field]);
+    const [left, top, right, bottom, level] = [LEFT, TOP, RIGHT, BOTTOM, LEVEL].map(
+      (field) => tree.nodes[FIELDS * node + field],
+    );
     return { left, top, right, bottom, level };
   };
   return {

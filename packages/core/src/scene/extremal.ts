@@ -1,6 +1,18 @@
 import { scratch } from "../numeric/scratch.ts";
 import type { Rect } from "../regions/boxes.ts";
-import { AREA, BOTTOM, CHILD, type ComponentTree, FIELDS, LEFT, LEVEL, PARENT, PEAK, RIGHT, TOP } from "../regions/component-tree.ts";
+import {
+  AREA,
+  BOTTOM,
+  CHILD,
+  type ComponentTree,
+  FIELDS,
+  LEFT,
+  LEVEL,
+  PARENT,
+  PEAK,
+  RIGHT,
+  TOP,
+} from "../regions/component-tree.ts";
 import { variationsOf } from "../regions/mser.ts";
 import type { Channel } from "./channels.ts";
 

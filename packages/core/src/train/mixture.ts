@@ -1,6 +1,6 @@
 import { DirectionFit } from "../lines/direction.ts";
 import { heightRatio, inclination } from "../lines/measures.ts";
-import { cost, MEASURES, type Mixture, type Mixtures } from "../lines/mixture.ts";
+import { Cost, MEASURES, type Mixture, type Mixtures } from "../lines/mixture.ts";
 import type { Random } from "../numeric/random.ts";
 import { mean, quantile, sum } from "../numeric/statistics.ts";
 import type { Regions } from "../regions/boxes.ts";
@@ -86,7 +86,7 @@ export function fitMixture(values: number[]): Mixture {
   return {
     ...mixture,
     threshold: quantile(
-      values.map((value) => cost(mixture, value)),
+      values.map((value) => new Cost(mixture).at(value)),
       ACCEPTED,
     ),
   };

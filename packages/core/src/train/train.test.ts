@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { cost } from "../lines/mixture.ts";
+import { Cost } from "../lines/mixture.ts";
 import { Random } from "../numeric/random.ts";
 import { characterScore } from "../regions/character-filter.ts";
 import { trainCharacterFilter } from "./character-filter.ts";
@@ -15,8 +15,8 @@ it("EM finds two peaks, and the threshold accepts 95% of them", () => {
   expect(mixture.means).toEqual([expect.closeTo(-1, 1), expect.closeTo(0.5, 1)]);
   expect(mixture.deviations).toEqual([expect.closeTo(0.1, 1), expect.closeTo(0.2, 1)]);
   expect(Math.abs(mixture.threshold - 3.84)).toBeLessThan(0.4);
-  expect(values.filter((value) => cost(mixture, value) <= 0).length / values.length).toBeCloseTo(0.95, 2);
-  expect(cost(mixture, -0.3)).toBeGreaterThan(5);
+  expect(values.filter((value) => new Cost(mixture).at(value) <= 0).length / values.length).toBeCloseTo(0.95, 2);
+  expect(new Cost(mixture).at(-0.3)).toBeGreaterThan(5);
 });
 
 it("a pile of zeros does not shrink a deviation to nothing", () => {

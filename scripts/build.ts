@@ -1,13 +1,31 @@
-/** Bundles the workspaces into the flat dist/ folder. Third-party packages stay outside it. */
+/** Bundles the workspaces into the flat dist/ folder. Packages in `dependencies` stay outside it, and the rest go in. */
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { build } from "esbuild";
 import { type OutputOptions, rolldown } from "rolldown";
 import writeFileAtomic from "write-file-atomic";
 
 const { version, dependencies } = JSON.parse(await readFile("package.json", "utf8"));
 const external = Object.keys(dependencies).map((name) => new RegExp(`^${name}(/|$)`));
+
+/** The packages that have been bundled. Their licences go along. */
+const bundled = new Set<string>();
+
+function noteBundled(paths: string[]): void {
+  for (const path of paths) {
+    const folder = /.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(path)?.[0];
+    if (folder) bundled.add(resolve(folder));
+  }
+}
+
+async function licences(): Promise<File> {
+  const notices = [...bundled].sort().map(async (folder) => {
+    const [name] = (await readdir(folder)).filter((file) => /^licen[cs]e/i.test(file));
+    return `${basename(folder)}\n\n${await readFile(join(folder, name), "utf8")}`;
+  });
+  return { path: "dist/licences.txt", text: (await Promise.all(notices)).join("\n\n") };
+}
 
 interface File {
   path: string;
@@ -41,6 +59,7 @@ async function bundle(
     comments: { jsdoc: false },
     ...output,
   });
+  noteBundled(chunks.flatMap((chunk) => (chunk.type === "chunk" ? chunk.moduleIds : [])));
   return chunks.flatMap((chunk) =>
     chunk.type === "chunk" ? [{ path: `dist/${chunk.fileName}`, text: chunk.code }] : [],
   );
@@ -59,14 +78,14 @@ async function engineDigest(): Promise<string> {
   return createHash("sha256").update(text).update(JSON.stringify(libraries)).digest("hex").slice(0, 16);
 }
 
-/** The console's page and the report's styles. Their libraries are bundled, so their licences go along. */
+/** The console's page and the report's styles. */
 async function pages(): Promise<File[]> {
   const own = ["page/console.html", "page/console.svg", "page/console.css", "report/report.css"];
   const entryPoints = [...own, "page/main.tsx"].map((file) => ({
     in: `apps/console/src/${file}`,
     out: file.startsWith("page/") ? "console" : "report",
   }));
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints,
     outdir: "dist",
     bundle: true,
@@ -74,27 +93,23 @@ async function pages(): Promise<File[]> {
     target: "es2023",
     loader: { ".html": "copy", ".svg": "copy" },
     minify: true,
+    metafile: true,
     write: false,
   });
-  const licences = [
-    "preact/LICENSE",
-    "preact-render-to-string/LICENSE",
-    "openseadragon/LICENSE.txt",
-    "pretty-ms/license",
-    "parse-ms/license",
-  ];
-  const notices = licences.map(async (file) => `${dirname(file)}\n\n${await readFile(`node_modules/${file}`, "utf8")}`);
-  return [...outputFiles, { path: "dist/licences.txt", text: (await Promise.all(notices)).join("\n\n") }];
+  noteBundled(Object.keys(metafile.inputs));
+  return outputFiles;
 }
 
+/** CommonJS starts sooner, and V8 takes its functions for constants, since they lie inside another function. */
+const PROGRAM: OutputOptions = { format: "cjs", strict: true };
 const define = { GALLEY: JSON.stringify({ version, build: await engineDigest() }) };
 const files = [
   ...(await pages()),
-  // V8 takes functions for constants only inside another function, as they are in CommonJS.
-  ...(await bundle("engine", "packages/jobs/src/engine/main.ts", { format: "cjs", strict: true })),
-  ...(await bundle("galley", "apps/cli/src/main.ts", {}, define)),
+  ...(await bundle("engine", "packages/jobs/src/engine/main.ts", PROGRAM)),
+  ...(await bundle("galley", "apps/cli/src/main.ts", PROGRAM, define)),
   ...(await bundle("library", "apps/cli/src/library/galley.ts", {}, define)),
   ...(await bundle("method", "apps/cli/src/library/method.ts", {}, define)),
+  await licences(),
 ];
 
 // Each file is swapped whole, and entry points last, so a command that starts during a build still works.

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import "../../../dist/galley.js";
+require("../../../dist/galley.cjs");

@@ -7,6 +7,7 @@ import {
   ModelError,
   type ModelFiles,
   manifestText,
+  readManifest,
   readModelFiles,
 } from "@galley/core/models/folder";
 import { UsageError } from "@galley/jobs/errors";
@@ -44,12 +45,17 @@ export async function readModel(
   return model;
 }
 
-/** A folder that engines can open. They have no credentials, so a model from S3 is copied for as long as the command runs. */
-export async function modelFolder(flags: ModelFlags, { manifest, files }: ModelFiles): Promise<string> {
-  if (!isS3(locationOf(flags))) return locationOf(flags);
-  const folder = (await import("@galley/jobs/store/spool")).spoolPath();
-  await mkdir(folder);
-  for (const [name, body] of [...files, [MANIFEST, manifestText(manifest)] as const])
-    await writeFile(join(folder, name), body);
-  return folder;
+/**
+ * The model as a folder that engines can open. They check it as they load it, which is enough for the shipped one.
+ * They have no credentials, so a model from S3 is copied for as long as the command runs.
+ */
+export async function modelFolder(store: Store, flags: ModelFlags, settings: RecognitionSettings): Promise<{ path: string; manifest: Manifest }> {
+  const path = locationOf(flags);
+  const { manifest, files } = flags.model ? await readModel(store, flags) : { manifest: await readManifest(path), files: [] };
+  checkModel(manifest, settings);
+  if (!isS3(path)) return { path, manifest };
+  const copy = (await import("@galley/jobs/store/spool")).spoolPath();
+  await mkdir(copy);
+  for (const [name, body] of [...files, [MANIFEST, manifestText(manifest)] as const]) await writeFile(join(copy, name), body);
+  return { path: copy, manifest };
 }

@@ -5,7 +5,7 @@ import { Downloads } from "@galley/jobs/results/downloads";
 import type { Workshop } from "@galley/jobs/results/read-pages";
 import { openStore } from "@galley/jobs/store/open";
 import { build, ENGINE_ENTRY, version } from "./installation.ts";
-import { modelFolder, readModel } from "./model-source.ts";
+import { modelFolder } from "./model-source.ts";
 import type { EngineFlags } from "./options.ts";
 import { type ReadingFlags, settingsOf } from "./reading.ts";
 
@@ -15,11 +15,10 @@ const SOLO_SECONDS = 3;
 /** No engine starts before it is needed. The caller must close the pool. */
 export async function openWorkshop(flags: EngineFlags & ReadingFlags): Promise<Workshop & { manifest: Manifest }> {
   const store = openStore(flags.stallSeconds);
-  const model = await readModel(store, flags, settingsOf(flags));
-  const { manifest } = model;
+  const { path, manifest } = await modelFolder(store, flags, settingsOf(flags));
   const engine = {
     entry: ENGINE_ENTRY,
-    models: { path: await modelFolder(flags, model), files: manifest.files },
+    models: { path, files: manifest.files },
     pageSeconds: flags.pageSeconds,
     pageMegabytes: flags.pageMemory,
   };

@@ -6,19 +6,20 @@ export const MAX_PAGES = 20_000;
 /** The most that Node reads into one buffer. */
 const MAX_BYTES = 2 ** 31 - 1;
 
-function refuseOver(limit: number, found: number, what: string): void {
-  if (found > limit) throw new SourceError("too-large", `${what}, over the limit of ${limit.toLocaleString("en")}`);
+function refuseOver(limit: number, found: number, what: () => string): void {
+  // The first number to be formatted costs 10 ms, so the message is made only when needed.
+  if (found > limit) throw new SourceError("too-large", `${what()}, over the limit of ${limit.toLocaleString("en")}`);
 }
 
 /** Call it with the size from a listing, so that a file over the limit is never fetched. */
 export function checkBytes(bytes: number): void {
-  refuseOver(MAX_BYTES, bytes, `the file has ${bytes.toLocaleString("en")} bytes`);
+  refuseOver(MAX_BYTES, bytes, () => `the file has ${bytes.toLocaleString("en")} bytes`);
 }
 
 export function checkPages(pages: number): void {
-  refuseOver(MAX_PAGES, pages, "the file has too many pages");
+  refuseOver(MAX_PAGES, pages, () => "the file has too many pages");
 }
 
 export function checkPixels(width: number, height: number): void {
-  refuseOver(MAX_PIXELS, width * height, `the page has ${width} x ${height} pixels`);
+  refuseOver(MAX_PIXELS, width * height, () => `the page has ${width} x ${height} pixels`);
 }

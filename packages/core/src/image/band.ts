@@ -1,6 +1,6 @@
 import { scratch } from "../numeric/scratch.ts";
 import { clamp } from "../numeric/statistics.ts";
-import { type GreyImage, wordsOf } from "./grey.ts";
+import { type GreyImage, LANES, wordsOf } from "./grey.ts";
 
 /** A ribbon across an image, which may slope or bend. All lengths are source pixels. */
 export interface Band {
@@ -21,8 +21,6 @@ const TOP_EVERY = 16;
 const PHASES = 64;
 /** Places are counted in this many parts of a pixel. */
 const FINE = 2 ** 16;
-/** Two pixels share each 32-bit sum. */
-const LANES = 0xff00ff;
 
 const [turnedBuffer, edgeBuffer, resultBuffer] = [0, 1, 2].map(() => scratch(Uint8Array));
 const weightBuffer = scratch(Int32Array);
@@ -48,7 +46,7 @@ class Averager {
     const threes = Math.ceil((patch + 1) / 3) | 0;
     this.threes = threes;
     this.lead = (patch - step) / 2;
-    this.rows = Math.ceil(count * step) + 3 * threes + 1;
+    this.rows = (Math.ceil(count * step) + 3 * threes + 1) | 0;
     this.stride = Math.round(step * FINE) | 0;
     this.weights = weightBuffer(PHASES * threes).fill(0, 0, PHASES * threes);
     for (let phase = 0; phase < PHASES; phase++) {
@@ -160,7 +158,7 @@ export function sampleBand(image: GreyImage, band: Band, outside: number): GreyI
   const words = new DataView(turned.buffer);
   const out = resultBuffer(width * (height + 3));
   for (let row = 0; row < height; row += 4) across.run(words, row, height, left - first, out, row * width);
-  return { width, height, data: out.slice(0, width * height) };
+  return { width: width | 0, height: height | 0, data: out.slice(0, width * height) };
 }
 
 /** The whole image at `scale` times its size. */

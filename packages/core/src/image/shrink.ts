@@ -1,7 +1,6 @@
-import { type GreyImage, greyImage, wordsOf } from "./grey.ts";
+import { type GreyImage, greyImage, LANES, wordsOf } from "./grey.ts";
 
-/** Two pixels share each 32-bit sum, which holds 257 of them without a carry. */
-const LANES = 0xff00ff;
+/** The pixels that half a word can sum without a carry. */
 const MOST_SUMMED = 257;
 
 /** Averages squares of `factor` pixels. A remainder at the right and bottom edges is dropped. */

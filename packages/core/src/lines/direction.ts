@@ -9,6 +9,12 @@ export const SPREAD_PAIRS = 10;
 /** Squared pixels. Residuals closer than this tie, and the slope nearest the page's skew wins. */
 export const TIE = 1e-7;
 
+/** The first of two values, unless the second is nearer to the aim. */
+function nearer(aim: number, first: number, second: number): number {
+  const isSecond = +(Math.abs(second - aim) < Math.abs(first - aim));
+  return isSecond * second + (1 - isSecond) * first;
+}
+
 /**
  * Fits the text direction T to groups of regions: a least-median-of-squares slope through the bottoms, and
  * two offsets each for tops and bottoms. The result stays in the fields, so that a fit allocates nothing.
@@ -51,13 +57,27 @@ export class DirectionFit {
     this.chooseSlope(count);
     const { slope } = this;
     for (let i = 0; i < count; i++) values[i] = ys[i] - slope * xs[i];
-    if (count === 3) this.splitThree();
-    else this.splitOffsets(count);
+    this.splitOffsets(count);
     this.b1 = this.low;
     this.b2 = this.high;
     for (let i = 0; i < count; i++) values[i] = top[members[i]] - slope * xs[i];
-    if (count === 3) this.splitThree();
-    else this.splitOffsets(count);
+    this.splitOffsets(count);
+    this.t1 = this.low;
+    this.t2 = this.high;
+  }
+
+  /** The same without sorting, for three regions that begin at three places. Such triplets are most of all fits. */
+  fitThree(a: number, b: number, c: number): void {
+    const { left, top, bottom } = this.regions;
+    const { skew } = this;
+    const near = nearer(skew, (bottom[b] - bottom[a]) / (left[b] - left[a]), (bottom[c] - bottom[a]) / (left[c] - left[a]));
+    const slope = nearer(skew, near, (bottom[c] - bottom[b]) / (left[c] - left[b]));
+    this.slope = slope;
+    this.tallest = greater(greater(bottom[a] - top[a], bottom[b] - top[b]), bottom[c] - top[c]);
+    this.splitThree(bottom[a] - slope * left[a], bottom[b] - slope * left[b], bottom[c] - slope * left[c]);
+    this.b1 = this.low;
+    this.b2 = this.high;
+    this.splitThree(top[a] - slope * left[a], top[b] - slope * left[b], top[c] - slope * left[c]);
     this.t1 = this.low;
     this.t2 = this.high;
   }
@@ -130,12 +150,11 @@ export class DirectionFit {
     }
   }
 
-  /** What `splitOffsets` gives for the triplets that are most of all fits: the middle value joins the nearer end. */
-  private splitThree(): void {
-    const { values } = this;
-    const low = least(least(values[0], values[1]), values[2]);
-    const high = most(most(values[0], values[1]), values[2]);
-    const below = values[0] + values[1] + values[2] - high - 2 * low;
+  /** The middle value joins the nearer end. */
+  private splitThree(a: number, b: number, c: number): void {
+    const low = least(least(a, b), c);
+    const high = most(most(a, b), c);
+    const below = a + b + c - high - 2 * low;
     const above = high - low - below;
     this.low = low;
     this.high = high - above * +(below * below >= above * above - TIE);

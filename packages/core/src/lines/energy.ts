@@ -6,6 +6,8 @@ import type { Graph } from "./graph.ts";
 import { heightRatio, inclination } from "./measures.ts";
 import { Cost, type EnergyModel } from "./mixture.ts";
 
+const three = new Int32Array(3);
+
 /** The weighted terms of eq. 12 for the parts of one graph. Those of edges and pairs of edges are cached. */
 export class EnergyTerms {
   /** Eq. 15, for each edge. */
@@ -61,8 +63,22 @@ export class EnergyTerms {
   /** Fits T to a group, given from left to right, and scores it. A lone region costs nothing. */
   group(members: Int32Array, count: number): number {
     if (count < 2) return 0;
+    this.fit.fit(members, count);
+    return this.score(members, count);
+  }
+
+  /** The energy of two consecutive edges that stand alone. */
+  triplet(first: number, second: number): number {
+    const { from, to } = this.graph;
+    three[0] = from[first];
+    three[1] = to[first];
+    three[2] = to[second];
+    this.fit.fitThree(three[0], three[1], three[2]);
+    return this.edge[first] + this.edge[second] + this.angle(first, second) + this.score(three, 3);
+  }
+
+  private score(members: Int32Array, count: number): number {
     const { fit, costs } = this;
-    fit.fit(members, count);
     if (fit.middleBand <= 0) return Number.POSITIVE_INFINITY;
     let distance = 0;
     for (let i = 0; i < count; i++) distance += this.misfit(members[i]);

@@ -4,15 +4,24 @@ import { overlap, type Regions } from "../regions/boxes.ts";
 import { Grid } from "../regions/grid.ts";
 
 /** Directed edges from each region to its nearest neighbours on the right, numbered in order of `from`. */
-export interface Graph {
-  edgeCount: number;
-  from: Int32Array;
-  to: Int32Array;
-  /** Vertex v's outgoing edges are firstOut[v] to firstOut[v + 1] - 1. */
-  firstOut: Int32Array;
-  /** Its incoming edges are incoming[firstIn[v]] to incoming[firstIn[v + 1] - 1]. */
-  firstIn: Int32Array;
-  incoming: Int32Array;
+export class Graph {
+  readonly edgeCount: number;
+  /** Vertex v's incoming edges are incoming[firstIn[v]] to incoming[firstIn[v + 1] - 1]. */
+  readonly firstIn: Int32Array;
+  readonly incoming: Int32Array;
+
+  /** @param firstOut Vertex v's outgoing edges are firstOut[v] to firstOut[v + 1] - 1. */
+  constructor(
+    readonly from: Int32Array,
+    readonly to: Int32Array,
+    readonly firstOut: Int32Array,
+  ) {
+    const vertices = firstOut.length - 1;
+    this.edgeCount = firstOut[vertices];
+    const { start, items } = groupBy(to.subarray(0, this.edgeCount), vertices);
+    this.firstIn = start;
+    this.incoming = items;
+  }
 }
 
 /** Whether a gutter or rule lies between two x positions at height y. */
@@ -80,6 +89,5 @@ export function buildGraph(regions: Regions, xHeight: number, divided: Divided):
     }
     firstOut[a + 1] = edgeCount;
   });
-  const { start: firstIn, items: incoming } = groupBy(to.subarray(0, edgeCount), count);
-  return { edgeCount, from, to, firstOut, firstIn, incoming };
+  return new Graph(from, to, firstOut);
 }

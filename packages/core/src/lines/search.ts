@@ -33,41 +33,21 @@ export function lengthKey({ x, y }: Regions, a: number, b: number): number {
   return Math.min(KEYS - 1, Math.floor(8 * Math.sqrt((x[b] - x[a]) * (x[b] - x[a]) + (y[b] - y[a]) * (y[b] - y[a]))));
 }
 
-const triplet = new Int32Array(3);
-
-/** The energy of two consecutive edges that stand alone. */
-function tripletEnergy({ from, to }: Graph, terms: EnergyTerms, first: number, second: number): number {
-  triplet[0] = from[first];
-  triplet[1] = to[first];
-  triplet[2] = to[second];
-  return terms.edge[first] + terms.edge[second] + terms.angle(first, second) + terms.group(triplet, 3);
-}
-
-/** Pairs of consecutive edges, in the first `count` places. */
-interface Triplets {
-  count: number;
-  firsts: Int32Array;
-  seconds: Int32Array;
-  keys: Int32Array;
-}
-
-function addGoodTriplets(graph: Graph, terms: EnergyTerms, first: number, triplets: Triplets): void {
-  const middle = graph.to[first];
-  for (let second = graph.firstOut[middle]; second < graph.firstOut[middle + 1]; second++) {
-    const energy = tripletEnergy(graph, terms, first, second);
-    if (energy >= 0) continue;
-    triplets.firsts[triplets.count] = first;
-    triplets.seconds[triplets.count] = second;
-    triplets.keys[triplets.count++] = tripletKey(energy);
-  }
-}
-
 /** Pass 1: each pair of consecutive edges that would lower the energy if it stood alone, best first. */
 function linkTriplets(graph: Graph, terms: EnergyTerms, labelling: Labelling): void {
   const [firsts, seconds, keys] = [0, 1, 2].map(() => new Int32Array(NEIGHBOURS * graph.edgeCount));
-  const triplets = { count: 0, firsts, seconds, keys };
-  repeat(graph.edgeCount, (edge) => addGoodTriplets(graph, terms, edge, triplets));
-  const { items } = groupBy(keys.subarray(0, triplets.count), KEYS);
+  const { to, firstOut } = graph;
+  let count = 0;
+  repeat(graph.edgeCount, (first) => {
+    for (let second = firstOut[to[first]]; second < firstOut[to[first] + 1]; second++) {
+      const energy = terms.triplet(first, second);
+      if (energy >= 0) continue;
+      firsts[count] = first;
+      seconds[count] = second;
+      keys[count++] = tripletKey(energy);
+    }
+  });
+  const { items } = groupBy(keys.subarray(0, count), KEYS);
   repeat(items.length, (i) => labelling.tryLink(firsts[items[i]], seconds[items[i]]));
 }
 

@@ -1,5 +1,5 @@
 import { sampleBand } from "../image/band.ts";
-import type { GreyImage } from "../image/grey.ts";
+import { type GreyImage, LANES } from "../image/grey.ts";
 import { clamp, histogram, histogramQuantile, quantile } from "../numeric/statistics.ts";
 
 /** What the network sees, in pixels. Changing any of these needs a new network. */
@@ -39,7 +39,7 @@ export interface Strip extends GreyImage {
 /** Grey levels. Fainter marks are not stretched to full contrast, or paper grain would become ink. */
 const LEAST_CONTRAST = 40;
 /** Columns over which the paper is taken as even. */
-const EVEN_SPAN = 32;
+const EVEN_SPAN = 16;
 
 /** @param scale The path's pixels to one of the image's. */
 export function cutStrip(image: GreyImage, path: LinePath, paper = 255, scale = 1): Strip {
@@ -65,11 +65,18 @@ function evenOut({ data, width }: GreyImage, paperAt: (column: number) => number
   const lightest = quantile(papers, 1);
   const darkest = Math.max(lightest / 2, quantile(papers, 0));
   if (darkest >= 0.93 * lightest) return;
+  const words = new Int32Array(data.buffer);
   for (let span = 0; span < papers.length; span++) {
     const gain = ((256 * darkest) / Math.max(papers[span], darkest)) | 0;
-    const across = Math.min(EVEN_SPAN, width - span * EVEN_SPAN);
-    for (let row = span * EVEN_SPAN; row < data.length; row += width) {
-      for (let at = row; at < row + across; at++) data[at] = (data[at] * gain) >> 8;
+    darken(words, width >> 2, (span * EVEN_SPAN) >> 2, Math.min(width, (span + 1) * EVEN_SPAN) >> 2, gain);
+  }
+}
+
+/** Multiplies the words from `first` to `end` of each row by `gain` 256ths, two pixels at a time. */
+function darken(words: Int32Array, across: number, first: number, end: number, gain: number): void {
+  for (let row = 0; row < words.length; row += across) {
+    for (let at = row + first; at < row + end; at++) {
+      words[at] = ((Math.imul(words[at] & LANES, gain) >> 8) & LANES) | (Math.imul((words[at] >> 8) & LANES, gain) & ~LANES);
     }
   }
 }

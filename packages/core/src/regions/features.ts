@@ -12,6 +12,7 @@ const MOST_WIDTH = 124;
 const STRIDE = MOST_WIDTH + 4;
 
 const depth = new Uint8Array(STRIDE * (MOST_HEIGHT + 4));
+const mask = { depth, stride: STRIDE, step: 0 };
 const shade = new Uint8Array(depth.length);
 const [rowLeft, rowRight, hull] = [0, 1, 2].map(() => new Int32Array(MOST_HEIGHT + 4));
 
@@ -43,7 +44,7 @@ export class FeatureMeter {
   x = Number.NaN;
   y = Number.NaN;
   /** The last region, sampled every `step` pixels inside a margin of one: each sample's distance to the outside. */
-  readonly mask = { depth, stride: STRIDE, step: 1 };
+  readonly mask = mask;
 
   private readonly labels: Int32Array;
   private readonly owners: Int32Array;
@@ -70,12 +71,14 @@ export class FeatureMeter {
     const { features } = this;
     const width = region.right - region.left;
     const height = region.bottom - region.top;
-    const step = Math.ceil(Math.max(height / this.mostRows, width / MOST_WIDTH));
-    const columns = Math.ceil(width / step);
-    const rows = Math.ceil(height / step);
-    this.mask.step = step;
-    this.sweepDown(name, span, region, columns, rows);
+    const step = Math.ceil(Math.max(height / this.mostRows, width / MOST_WIDTH)) | 0;
+    const columns = Math.ceil(width / step) | 0;
+    const rows = Math.ceil(height / step) | 0;
+    mask.step = step;
+    this.sweepDown(name, span, region.level, region.top * this.levels.width + region.left, columns, rows);
     this.sweepUp(columns, rows);
+    this.x += region.left;
+    this.y += region.top;
 
     const { area, joins } = this;
     const pixels = Math.max(1, area);
@@ -90,12 +93,11 @@ export class FeatureMeter {
     features[7] = this.skeleton / perimeter;
   }
 
-  /** Makes the mask, as each sample's distance to the outside above and to the left, and takes the sums over it. */
-  private sweepDown(name: number, span: number, region: Rect & { level: number }, columns: number, rows: number): void {
+  /** Makes the mask, as each sample's distance to the outside above and to the left, and takes the sums over it and the centroid within it. */
+  private sweepDown(name: number, span: number, least: number, corner: number, columns: number, rows: number): void {
     const { labels, owners } = this;
     const { data: levels, width: stride } = this.levels;
-    const { step } = this.mask;
-    const { level: least } = region;
+    const { step } = mask;
     const lastName = name + span - 1;
     let area = 0;
     let sumX = 0;
@@ -106,13 +108,13 @@ export class FeatureMeter {
     let squares = 0;
     for (let x = 0; x <= columns + 1; x++) depth[x] = depth[(rows + 1) * STRIDE + x] = 0;
     for (let y = 0; y < rows; y++) {
-      let from = (region.top + y * step) * stride + region.left;
+      let from = corner + y * step * stride;
       let at = (y + 1) * STRIDE + 1;
       const before = area;
       let blank = 0;
       let last = 0;
       let left = 0;
-      let corner = 0;
+      let diagonal = 0;
       depth[at - 1] = depth[at + columns] = 0;
       for (let x = 0; x < columns; x++, from += step, at++) {
         const level = levels[from];
@@ -122,8 +124,8 @@ export class FeatureMeter {
         const above = depth[at - STRIDE];
         const nearer = lesser(left, above);
         joins = (joins + ((isBelow(0, left) + isBelow(0, above)) & inside)) | 0;
-        squares = (squares + (isBelow(0, nearer * corner) & inside)) | 0;
-        corner = above;
+        squares = (squares + (isBelow(0, nearer * diagonal) & inside)) | 0;
+        diagonal = above;
         left = (nearer + 1) & inside;
         depth[at] = left;
         shade[at] = level;
@@ -141,8 +143,8 @@ export class FeatureMeter {
     this.area = area;
     this.joins = joins;
     this.squares = squares;
-    this.x = region.left + (sumX / Math.max(1, area)) * step + 0.5;
-    this.y = region.top + (sumY / Math.max(1, area)) * step + 0.5;
+    this.x = (sumX / Math.max(1, area)) * step + 0.5;
+    this.y = (sumY / Math.max(1, area)) * step + 0.5;
     this.features[5] = deviation(area, ink, inkSquares);
   }
 

@@ -1,4 +1,4 @@
-import { enclose, overlap } from "./boxes.ts";
+import { overlap } from "./boxes.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Grid } from "./grid.ts";
 
@@ -23,7 +23,12 @@ function absorb(piece: Candidate, whole: Candidate): void {
   const area = piece.area + whole.area;
   whole.x = (piece.x * piece.area + whole.x * whole.area) / area;
   whole.y = (piece.y * piece.area + whole.y * whole.area) / area;
-  Object.assign(whole, enclose([piece, whole]), { area, isLetter: true });
+  whole.left = Math.min(whole.left, piece.left);
+  whole.top = Math.min(whole.top, piece.top);
+  whole.right = Math.max(whole.right, piece.right);
+  whole.bottom = Math.max(whole.bottom, piece.bottom);
+  whole.area = area;
+  whole.isLetter = true;
   piece.area = 0;
 }
 

@@ -9,9 +9,6 @@ import { modelFolder } from "./model-source.ts";
 import type { EngineFlags } from "./options.ts";
 import { type ReadingFlags, settingsOf } from "./reading.ts";
 
-/** An engine costs half a CPU second to start and warm up, so by default a job shorter than this gets only one. */
-const SOLO_SECONDS = 3;
-
 /** No engine starts before it is needed. The caller must close the pool. */
 export async function openWorkshop(flags: EngineFlags & ReadingFlags): Promise<Workshop & { manifest: Manifest }> {
   const store = openStore(flags.stallSeconds);
@@ -22,7 +19,7 @@ export async function openWorkshop(flags: EngineFlags & ReadingFlags): Promise<W
     pageSeconds: flags.pageSeconds,
     pageMegabytes: flags.pageMemory,
   };
-  const pool = new EnginePool(flags.workers ?? usableCores(), engine, flags.workers ? 0 : SOLO_SECONDS);
+  const pool = new EnginePool(flags.workers ?? usableCores(), engine, !flags.workers);
   return {
     store,
     pool,

@@ -70,6 +70,7 @@ export async function runWorker(
 
   // A worker whose engine cannot start should say so now, not take jobs.
   await pool.use((engine) => engine.start());
+  pool.expect(Number.POSITIVE_INFINITY);
   let port: number | undefined;
   if (options.port !== undefined) {
     metrics.includeProcess();

@@ -67,6 +67,7 @@ export async function readLocally(given: Workshop, run: LocalRun): Promise<Tally
     report();
   };
   report();
+  pool.expect(sources.length);
   await pMap(sources, read, { concurrency: pool.appetite });
   await noteFailures(store, plan.out, selection, failures);
   return tally;

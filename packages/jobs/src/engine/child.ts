@@ -2,25 +2,13 @@ import { type ChildProcess, fork } from "node:child_process";
 import { messageOf } from "../errors.ts";
 import { onDeath } from "../reaper.ts";
 import type { Reply, Request } from "./protocol.ts";
+import { MALLOC, v8Flags } from "./tuning.ts";
 
-const MEMORY_POLL_MS = 250;
+const MEMORY_POLL_MS = 500;
 const MEGABYTE = 2 ** 20;
 
 /** Why a request got no reply. The process is gone in each case. */
 export type Ending = { exceeded: "time" | "memory" } | { died: string; killed: boolean };
-
-/** V8's helper threads cost more CPU time than they save, and so does growing the young heap step by step. */
-const V8_FLAGS = ["--single-threaded", "--min-semi-space-size=16"];
-/** A short run spends a third of its time compiling. Later Node.js versions have a middle tier for that, and lack one of these. */
-if (process.versions.node.startsWith("20.")) {
-  V8_FLAGS.push("--sparkplug", "--interrupt-budget=400000", "--max-inlined-bytecode-size-cumulative=200");
-}
-/** By default glibc hands each page's buffers back to the kernel, and faults them in again for the next. */
-const MALLOC = {
-  MALLOC_ARENA_MAX: "1",
-  MALLOC_MMAP_THRESHOLD_: String(32 * MEGABYTE),
-  MALLOC_TRIM_THRESHOLD_: String(128 * MEGABYTE),
-};
 
 function environment(): NodeJS.ProcessEnv {
   // An engine parses untrusted files and opens no connection, so it gets neither credentials nor certificates.
@@ -45,7 +33,7 @@ export class Child {
   ) {
     this.process = fork(entry, {
       env: environment(),
-      execArgv: [...V8_FLAGS, `--max-old-space-size=${megabytes}`],
+      execArgv: v8Flags(megabytes),
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });

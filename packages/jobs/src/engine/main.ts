@@ -11,6 +11,7 @@ import { folderStore } from "../store/folder.ts";
 import type { SourceFile } from "./protocol.ts";
 import { readInMode } from "./read-in-mode.ts";
 import { serve } from "./serve.ts";
+import { settleCompiler } from "./tuning.ts";
 
 let models: Awaited<ReturnType<typeof loadModels>>;
 /** The last source stays open, since its next page is the likeliest request. */
@@ -54,6 +55,7 @@ serve({
   async read({ file, number, settings, overlay }) {
     const { document } = await opened(file);
     const read = await readInMode(document, number, models, { ...settings, trace: overlay });
+    settleCompiler();
     const { trace, ...reading } = read.reading;
     const page = storedPage(number, read.resolution, reading);
     if (!trace) return { page };

@@ -1,6 +1,10 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { Engine, type EngineOptions } from "./engine.ts";
 
+/** An engine costs half a CPU second to start and warm up, which takes about this many pages or seconds to repay. */
+const PAGES_AN_ENGINE = 25;
+const SOLO_SECONDS = 5;
+
 /** Engines with one thread each. A process starts only when every one that runs is busy. */
 export class EnginePool {
   private readonly engines: Engine[];
@@ -8,15 +12,15 @@ export class EnginePool {
   private readonly limit: LimitFunction;
   private growth?: NodeJS.Timeout;
 
-  /** @param soloSeconds For how long the first engine works alone. */
+  /** @param frugal Whether to hold engines back until the job is known to be long. */
   constructor(
     readonly size: number,
     options: EngineOptions,
-    private readonly soloSeconds = 0,
+    frugal = false,
   ) {
     this.engines = Array.from({ length: size }, () => new Engine(options));
     this.idle = [...this.engines];
-    this.limit = pLimit(soloSeconds > 0 ? 1 : size);
+    this.limit = pLimit(frugal ? 1 : size);
   }
 
   /** How many sources to have in hand: for each engine, one being read, one being fetched and one being stored. */
@@ -28,11 +32,17 @@ export class EnginePool {
     return this.limit.activeCount;
   }
 
+  /** Lets as many engines start as a job of at least this many pages repays. */
+  expect(pages: number): void {
+    const repaid = Math.min(this.size, Math.floor(pages / PAGES_AN_ENGINE));
+    this.limit.concurrency = Math.max(this.limit.concurrency, repaid);
+  }
+
   /** Lends an engine, first come first served. */
   use<T>(work: (engine: Engine) => Promise<T>): Promise<T> {
     this.growth ??= setTimeout(() => {
       this.limit.concurrency = this.size;
-    }, 1000 * this.soloSeconds).unref();
+    }, 1000 * SOLO_SECONDS).unref();
     return this.limit(async () => {
       const engine = this.idle.pop() as Engine;
       try {

@@ -82,6 +82,7 @@ export async function readPages(
     }
     await saving;
   };
+  workshop.pool.expect(numbers.length);
   const lanes = Math.min(workshop.pool.size, numbers.length);
   await Promise.all(Array.from({ length: lanes }, () => workshop.pool.use(lane).catch(noteError)));
   if (errors.length) throw errors[0];

@@ -3,11 +3,11 @@
  * guess wrongly about half the time.
  */
 export function lesser(a: number, b: number): number {
-  return b + ((a - b) & ((a - b) >> 31));
+  return (b + ((a - b) & ((a - b) >> 31))) | 0;
 }
 
 export function greater(a: number, b: number): number {
-  return a - ((a - b) & ((a - b) >> 31));
+  return (a - ((a - b) & ((a - b) >> 31))) | 0;
 }
 
 /** 1 when a < b, and otherwise 0. */

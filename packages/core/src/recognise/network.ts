@@ -75,28 +75,31 @@ export async function openTrunk(bytes: Uint8Array): Promise<Trunk> {
   };
 }
 
-/** Keeps one frame's likely classes. Their levels are coarse, so their chances are made to add up to 1 again. */
-function keepLikely(levels: Uint8Array, words: Int32Array, classes: number, frames: Frames, frame: number): void {
-  const first = frame * classes;
-  const end = first + classes;
-  let total = 0;
-  for (let word = first >> 2; word << 2 < end; word++) {
-    if (word < words.length && (words[word] & TELLING) === 0) continue;
-    for (let at = word << 2, last = at + 4; at < last; at++) {
-      if (at < first || at >= end || levels[at] < 64) continue;
-      total += CHANCES[levels[at]];
-      offer(frames, frame, at - first, CHANCES[levels[at]]);
-    }
+/** The first word from `from` on that holds a telling level, or a place past the last. */
+function nextTelling(words: Int32Array, from: number): number {
+  let word = from;
+  for (const last = words.length - 4; word <= last; word = (word + 4) | 0) {
+    if (((words[word] | words[(word + 1) | 0] | words[(word + 2) | 0] | words[(word + 3) | 0]) & TELLING) !== 0) break;
   }
-  const { chances } = frames;
-  if (total === 0) offer(frames, frame, 0, 1);
-  else for (let at = RIVALS * frame, last = at + RIVALS; at < last; at++) chances[at] /= total;
+  while (word < words.length && (words[word] & TELLING) === 0) word++;
+  return word;
 }
 
+/** Keeps each frame's likely classes. Their levels are coarse, so their chances are made to add up to 1 again. */
 export function framesOf(levels: Uint8Array, classes: number): Frames {
   const frames = emptyFrames((levels.length / classes) | 0);
   const words = new Int32Array(levels.buffer, levels.byteOffset, levels.length >> 2);
-  for (let frame = 0; frame < frames.count; frame++) keepLikely(levels, words, classes, frames, frame);
+  const { count, chances } = frames;
+  for (let frame = 0, at = 0; frame < count; frame++) {
+    const first = frame * classes;
+    let total = 0;
+    for (; at < first + classes; at = (at & 3) === 3 ? nextTelling(words, (at + 1) >> 2) << 2 : at + 1) {
+      if (levels[at] < 64) continue;
+      total += CHANCES[levels[at]];
+      offer(frames, frame, at - first, CHANCES[levels[at]]);
+    }
+    for (let place = RIVALS * frame; place < RIVALS * (frame + 1); place++) chances[place] /= total || 1;
+  }
   return frames;
 }
 

@@ -74,7 +74,7 @@ class Flood {
     for (let start = from; start < to; start += RUN) {
       this.pools = withRoom(this.pools, POOL * (this.poolCount + RUN), poolBuffer);
       this.live = withRoom(this.live, this.liveCount + RUN, liveBuffer);
-      this.add(pixels, start, Math.min(to, start + RUN), level);
+      this.add(pixels, start, Math.min(to, start + RUN));
     }
     this.nodes = withRoom(this.nodes, FIELDS * (this.count + this.liveCount), nodeBuffer);
     this.firstNodes = withRoom(this.firstNodes, this.poolCount, firstBuffer);
@@ -86,7 +86,7 @@ class Flood {
     this.liveCount = kept;
   }
 
-  private add(pixels: Int32Array, from: number, to: number, level: number): void {
+  private add(pixels: Int32Array, from: number, to: number): void {
     const { labels, pools, width } = this;
     let y = 0;
     let rowStart = 0;
@@ -108,15 +108,15 @@ class Flood {
         lesser(above, above ^ pool) |
         lesser(right, right ^ pool) |
         lesser(below, below ^ pool);
-      if (pool === 0) pool = this.begin(x, y);
-      else if (others !== 0 || pools[pool + ROOT] !== pool) pool = this.unite(at);
+      if (pool === 0) pool = this.begin(x, y) | 0;
+      else if (others !== 0 || pools[pool + ROOT] !== pool) pool = this.unite(at) | 0;
       labels[at] = pool;
-      pools[pool + LEVEL] = level;
-      pools[pool + AREA]++;
-      pools[pool + LEFT] = lesser(pools[pool + LEFT], x);
-      pools[pool + TOP] = lesser(pools[pool + TOP], y);
-      pools[pool + RIGHT] = greater(pools[pool + RIGHT], x + 1);
-      pools[pool + BOTTOM] = greater(pools[pool + BOTTOM], y + 1);
+      // A pool's offset has three bits to spare, and "or" cannot overflow.
+      pools[pool | AREA]++;
+      pools[pool | LEFT] = lesser(pools[pool | LEFT], x);
+      pools[pool | TOP] = lesser(pools[pool | TOP], y);
+      pools[pool | RIGHT] = greater(pools[pool | RIGHT], (x + 1) | 0);
+      pools[pool | BOTTOM] = greater(pools[pool | BOTTOM], (y + 1) | 0);
     }
   }
 
@@ -156,11 +156,12 @@ class Flood {
   private record(pool: number, level: number): number {
     const { pools, nodes } = this;
     const root = rootOf(pools, pool);
-    if (pools[root + LEVEL] !== level) return 1;
     const child = pools[pool + NODE];
+    if (root === pool && child >= 0 && nodes[FIELDS * child + AREA] === pools[pool + AREA]) return 1;
     if (root === pool) {
       const at = FIELDS * this.count;
-      for (let field = LEVEL; field <= BOTTOM; field++) nodes[at + field] = pools[pool + field];
+      for (let field = AREA; field <= BOTTOM; field++) nodes[at + field] = pools[pool + field];
+      nodes[at + LEVEL] = level;
       nodes[at + PARENT] = nodes[at + CHILD] = -1;
       nodes[at + PEAK] = child < 0 ? level : nodes[FIELDS * child + PEAK];
       pools[pool + NODE] = this.count++;

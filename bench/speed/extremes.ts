@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { rescale } from "@galley/core/image/band";
 import { type GreyImage, greyImage } from "@galley/core/image/grey";
+import { shrink } from "@galley/core/image/shrink";
 import { loadModels } from "@galley/core/models/load";
 import { Random } from "@galley/core/numeric/random";
 import { readPage } from "@galley/core/read-page";
@@ -30,9 +31,9 @@ function densePage(width: number, height: number): GreyImage {
   return page.finish();
 }
 
-function halftone(): GreyImage {
+function halftone(pitch: number): GreyImage {
   const page = new PageComposer(WIDTH, HEIGHT);
-  page.halftone({ left: 40, top: 40, right: WIDTH - 40, bottom: HEIGHT - 40 }, 7);
+  page.halftone({ left: 40, top: 40, right: WIDTH - 40, bottom: HEIGHT - 40 }, pitch);
   return page.finish();
 }
 
@@ -49,7 +50,18 @@ const PAGES: Record<string, () => GreyImage> = {
   "tiny image": () => densePage(COLUMN, 80),
   "blank with grain": () => speckled((random) => 225 + random.normal(5)),
   noise: () => speckled((random) => 255 * random.next()),
-  halftone,
+  blots: () => {
+    const smooth = rescale(
+      shrink(
+        speckled((random) => 255 * random.next()),
+        7,
+      ),
+      7,
+    );
+    return { ...smooth, data: smooth.data.map((grey) => (grey < 120 ? 0 : 255)) };
+  },
+  "fine halftone": () => halftone(4),
+  "coarse halftone": () => halftone(7),
 };
 
 /** @param withPeer Tesseract needs minutes for some of these. */

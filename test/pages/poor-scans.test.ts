@@ -94,6 +94,16 @@ describe("a poor scan is read", () => {
   });
 });
 
+describe.each([7, 14])("a plate with a halftone screen of %d pixels", (pitch) => {
+  const page = new PageComposer(1100, 1300);
+  page.halftone({ left: 80, top: 80, right: 1020, bottom: 1050 }, pitch);
+  page.line("The harbour and the new pier, from the chapel steps", 550, 1110, { ...body, xHeight: 15 }, true);
+  const plate = page.finish();
+  it.each([0, 90])("gives its caption at %d degrees", async (degrees) => {
+    await expectRead(await viaSharp(plate, (scan) => scan.rotate(degrees)), 0.02, page.text);
+  });
+});
+
 describe("no text is invented", () => {
   const paper = greyImage(900, 760, 225);
   const halftone = (pitch) => {

@@ -1,53 +1,19 @@
-import { greater } from "../numeric/branchless.ts";
-import { repeat } from "../numeric/repeat.ts";
 import type { Regions } from "../regions/boxes.ts";
 import { Grid } from "../regions/grid.ts";
+import { SAMPLES, sample } from "./neighbours.ts";
 
-const SAMPLES = 400;
 /** Slopes: 20 degrees either way, in steps of about half a degree. */
 const STEEPEST = 0.36;
 const STEP = 0.01;
+/** A slope of more steps than this must have that many times the votes of no slope, and more for chance. */
+const SLIGHT = 3;
+const PROMINENCE = 1.3;
 /** The place of no slope among the votes. */
 const LEVEL = Math.round(STEEPEST / STEP) + 2;
 /** Rows of a quarter of an x-height, counted round and round. */
 const ROWS = 4096;
 
 const rows = new Int32Array(ROWS);
-
-/** Calls `visit` with at most about `wanted` letters, evenly spread. */
-function sample({ count }: Regions, wanted: number, visit: (letter: number) => void): void {
-  const step = Math.max(1, count / wanted);
-  repeat(Math.min(count, wanted), (i) => visit((i * step) | 0));
-}
-
-/** 1 when a letter's nearest neighbour is beside it, -1 when it is above or below, and 0 when none is near. */
-function sideOfNearest({ left, top, right, bottom, x, y }: Regions, grid: Grid, a: number): number {
-  const reach = 2 * Math.max(right[a] - left[a], bottom[a] - top[a]);
-  let least = reach;
-  let side = 0;
-  for (let i = grid.search(x[a] - reach, y[a] - reach, x[a] + reach, y[a] + reach) - 1; i >= 0; i--) {
-    const b = grid.found[i];
-    const across = greater(left[b] - right[a], left[a] - right[b]);
-    const down = greater(top[b] - bottom[a], top[a] - bottom[b]);
-    if (b === a || greater(across, down) >= least) continue;
-    least = greater(across, down);
-    side = across > down ? 1 : -1;
-  }
-  return side;
-}
-
-/** The share of letters whose nearest neighbour is beside them rather than above or below. Letters sit closer than lines. */
-export function shareSideBySide(letters: Regions, xHeight: number): number {
-  const grid = new Grid(letters.x, letters.y, letters.count, 3 * xHeight);
-  let beside = 1;
-  let votes = 2;
-  sample(letters, SAMPLES, (letter) => {
-    const side = sideOfNearest(letters, grid, letter);
-    if (side !== 0) votes++;
-    if (side > 0) beside++;
-  });
-  return beside / votes;
-}
 
 /** Counts the slope from a letter to each one of its height that lies a few letters on. */
 function countSlopes({ top, bottom, x }: Regions, grid: Grid, a: number, counts: Int32Array): void {
@@ -76,7 +42,10 @@ function roughSkew(letters: Regions, xHeight: number): number {
   const votes = counts.map((count, bin) => 3 * count + 2 * near(bin, 1) + near(bin, 2));
   // A handful of chance alignments must not tilt a page.
   votes[LEVEL] += 20;
-  return (votes.indexOf(Math.max(...votes)) - LEVEL) * STEP;
+  const best = votes.indexOf(Math.max(...votes));
+  // Nor must the blots of a picture, which vote for every slope about alike.
+  const isProminent = votes[best] > PROMINENCE * votes[LEVEL] + 4 * Math.sqrt(votes[LEVEL]);
+  return Math.abs(best - LEVEL) <= SLIGHT || isProminent ? (best - LEVEL) * STEP : 0;
 }
 
 /** How well a sample of the letters' feet pile up in rows of this slope. */

@@ -70,7 +70,11 @@ export class DirectionFit {
   fitThree(a: number, b: number, c: number): void {
     const { left, top, bottom } = this.regions;
     const { skew } = this;
-    const near = nearer(skew, (bottom[b] - bottom[a]) / (left[b] - left[a]), (bottom[c] - bottom[a]) / (left[c] - left[a]));
+    const near = nearer(
+      skew,
+      (bottom[b] - bottom[a]) / (left[b] - left[a]),
+      (bottom[c] - bottom[a]) / (left[c] - left[a]),
+    );
     const slope = nearer(skew, near, (bottom[c] - bottom[b]) / (left[c] - left[b]));
     this.slope = slope;
     this.tallest = greater(greater(bottom[a] - top[a], bottom[b] - top[b]), bottom[c] - top[c]);

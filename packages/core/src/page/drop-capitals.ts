@@ -19,6 +19,8 @@ export interface DropCapital extends Rect {
 const LOWEST = 3;
 const TALLEST = 18;
 const LEAST_CLARITY = 0.7;
+/** After this many blots that read as no letter, the rest are taken for a picture's too. */
+const PATIENCE = 20;
 
 /** Tall lone letters with lines of small type on their right and none on their left, which read as one capital. */
 export async function findDropCapitals(
@@ -36,7 +38,9 @@ export async function findDropCapitals(
   for (const { members } of search.groups) for (let i = 0; i < members.length; i++) grouped[members[i]] = 1;
   const grid = new Grid(x, y, count, 4 * xHeight);
   const capitals: DropCapital[] = [];
+  let misses = 0;
   for (const letter of tall.filter((i) => !grouped[i])) {
+    if (misses === PATIENCE) break;
     const height = bottom[letter] - top[letter];
     const box = rectOf(letters, letter);
     const text = (from: number, to: number): number[] =>
@@ -54,6 +58,8 @@ export async function findDropCapitals(
     const reading = reader.read(await reader.look({ ...path, right: path.right - 0.7 * path.xHeight }));
     if (/^\p{L}$/u.test(reading.text) && reading.clarity > LEAST_CLARITY) {
       capitals.push({ ...box, letter, text: reading.text.toUpperCase(), confidence: reading.words[0].confidence });
+    } else {
+      misses++;
     }
   }
   return capitals;

@@ -1,5 +1,5 @@
 import { turn, type View } from "../image/view.ts";
-import { shareSideBySide } from "../layout/skew.ts";
+import { hasPassage, shareSideBySide } from "../layout/neighbours.ts";
 import type { Models } from "../models/load.ts";
 import type { Look, Reading } from "../recognise/line-reader.ts";
 import { findRegions, type PageRegions } from "../regions/find-regions.ts";
@@ -22,6 +22,8 @@ const TRIAL_LINES = 6;
 /** In x-heights. */
 const LONGEST_TRIAL = 110;
 const MANY_LETTERS = 6000;
+/** So few letters cost little to try both ways. */
+const FEW_LETTERS = 600;
 /** Shares of the trial's characters: enough to settle the matter at once, and too few to go on with. */
 const PLAINLY_UPRIGHT = 0.6;
 const ILLEGIBLE = 0.35;
@@ -100,6 +102,9 @@ export async function orient(
   const likelier = await eitherWayUp(sideBySide < 0.4 ? 90 : 0);
   // Thousands of letters that cannot agree on a direction are no text.
   if (sideBySide > 0.75 || first.letters.count > MANY_LETTERS || (isLegible(likelier) && likelier.legible > 30))
+    return likelier;
+  // Among a picture's blots, the other way is worth a try only if a caption seems to run that way.
+  if (first.letters.count > FEW_LETTERS && !hasPassage(first.letters, first.xHeight, sideBySide < 0.4 ? 1 : -1))
     return likelier;
   const other = await eitherWayUp(sideBySide < 0.4 ? 0 : 90);
   const [level, sideways] = sideBySide < 0.4 ? [other, likelier] : [likelier, other];

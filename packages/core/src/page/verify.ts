@@ -31,7 +31,7 @@ const characterCount = ({ reading }: ReadLine): number => reading.text.replace(/
 export function isPattern(text: string): boolean {
   const letters = text.replace(/[^\p{L}\d]/gu, "");
   const rest = letters.replace(/([^\dIXCMixc])\1{2,}/gu, "");
-  return rest.length < 0.5 * letters.length;
+  return rest.length < 0.5 * letters.length || (/(\D)\1{5}/.test(letters) && new Set(letters).size <= 4);
 }
 
 /** Whether a line reads as text on its own evidence. */

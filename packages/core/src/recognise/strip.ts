@@ -76,7 +76,8 @@ function evenOut({ data, width }: GreyImage, paperAt: (column: number) => number
 function darken(words: Int32Array, across: number, first: number, end: number, gain: number): void {
   for (let row = 0; row < words.length; row += across) {
     for (let at = row + first; at < row + end; at++) {
-      words[at] = ((Math.imul(words[at] & LANES, gain) >> 8) & LANES) | (Math.imul((words[at] >> 8) & LANES, gain) & ~LANES);
+      words[at] =
+        ((Math.imul(words[at] & LANES, gain) >> 8) & LANES) | (Math.imul((words[at] >> 8) & LANES, gain) & ~LANES);
     }
   }
 }

@@ -7,6 +7,7 @@ import { AREA, BOTTOM, buildComponentTree, FIELDS, LEFT, LEVEL, PEAK, RIGHT, TOP
 import { FeatureMeter } from "./features.ts";
 import { selectStableRegions } from "./mser.ts";
 import { liftRules, type Rules } from "./rules.ts";
+import { withoutRemnants } from "./screen.ts";
 import { withoutShowThrough } from "./show-through.ts";
 import { eraseTexture, withoutScreenDots } from "./texture.ts";
 
@@ -80,12 +81,17 @@ export function usualXHeight(regions: Candidate[]): number | undefined {
 export function findCandidates(image: GreyImage, expected: number): Candidates {
   const paper = measurePaper(image, Math.round(2.5 * expected));
   const levels = darkness(image, paper);
-  eraseTexture(levels);
+  const screen = eraseTexture(levels);
   const rules = liftRules(levels, expected);
   const tree = buildComponentTree(levels);
   const { chosen, owner } = selectStableRegions(tree, expected);
   const stable = chosen.map((node) => candidateOf(tree.nodes, node));
-  const regions = withoutShowThrough(withoutScreenDots(stable), expected, image.width, image.height);
+  const regions = withoutShowThrough(
+    withoutScreenDots(withoutRemnants(stable, screen, levels)),
+    expected,
+    image.width,
+    image.height,
+  );
   const xHeight = usualXHeight(regions);
   return {
     paper,

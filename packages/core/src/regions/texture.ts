@@ -1,8 +1,8 @@
 import type { GreyImage } from "../image/grey.ts";
 import type { Candidate } from "./candidates.ts";
+import { screenWindows, WINDOW } from "./screen.ts";
 
-/** Pixels: the side of a window, and the size of the bars that it is weighed in. A bar fits between two lines. */
-const WINDOW = 32;
+/** Pixels: the size of the bars that a window is weighed in. A bar fits between two lines. */
 const BAR_LENGTH = 16;
 const BAR_WIDTH = 4;
 /** In a texture the lightest bar has this share of the darkest one's ink. In text some bar is nearly bare. */
@@ -14,7 +14,7 @@ const MANY_REGIONS = 1500;
 const LARGEST_DOT = 8;
 
 function isEven(levels: Uint8Array, corner: number, along: number, across: number): boolean {
-  let lightest = Number.POSITIVE_INFINITY;
+  let lightest = 1 << 20;
   let darkest = 0;
   for (let bar = 0; bar < WINDOW * 2; bar += BAR_WIDTH) {
     const start = corner + (bar % WINDOW) * across + (bar < WINDOW ? 0 : BAR_LENGTH * along);
@@ -37,14 +37,23 @@ function isRough(levels: Uint8Array, corner: number, width: number): boolean {
   return change > (ROUGHNESS * WINDOW * WINDOW) / 2;
 }
 
-/** Blanks halftone screens and noise in the output of `darkness`: each of their dots would become a region. */
-export function eraseTexture({ data, width, height }: GreyImage): void {
+/** Blanks halftone screens and noise in the output of `darkness`: each of their dots would become a region. Gives the windows of a coarse screen. */
+export function eraseTexture(image: GreyImage): number[] {
+  const { data, width, height } = image;
+  const erase = (corner: number): void => {
+    for (let row = corner; row < corner + WINDOW * width; row += width) data.fill(0, row, row + WINDOW);
+  };
+  const even: number[] = [];
+  const others: number[] = [];
   for (let top = 1; top + WINDOW < height; top += WINDOW) {
     for (let corner = top * width + 1; corner + WINDOW < (top + 1) * width; corner += WINDOW) {
-      if (!isEven(data, corner, 1, width) || !isEven(data, corner, width, 1) || !isRough(data, corner, width)) continue;
-      for (let row = corner; row < corner + WINDOW * width; row += width) data.fill(0, row, row + WINDOW);
+      const isFine = isEven(data, corner, 1, width) && isEven(data, corner, width, 1) && isRough(data, corner, width);
+      (isFine ? even : others).push(corner);
     }
   }
+  const screen = screenWindows(image, others);
+  for (const corner of [...even, ...screen]) erase(corner);
+  return screen;
 }
 
 function isNoDot({ left, top, right, bottom, area }: Candidate): boolean {

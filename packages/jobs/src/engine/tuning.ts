@@ -23,7 +23,6 @@ export function v8Flags(megabytes: number): string[] {
     `--interrupt-budget=${BUDGET.firstPage}`,
     // These optimisations take longer than they save.
     "--max-inlined-bytecode-size-cumulative=200",
-    "--no-turbo-loop-peeling",
     "--no-turbo-inline-array-builtins",
   ];
   if (process.env.XF) compiler.push(...process.env.XF.split(" "));

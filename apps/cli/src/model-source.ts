@@ -49,13 +49,20 @@ export async function readModel(
  * The model as a folder that engines can open. They check it as they load it, which is enough for the shipped one.
  * They have no credentials, so a model from S3 is copied for as long as the command runs.
  */
-export async function modelFolder(store: Store, flags: ModelFlags, settings: RecognitionSettings): Promise<{ path: string; manifest: Manifest }> {
+export async function modelFolder(
+  store: Store,
+  flags: ModelFlags,
+  settings: RecognitionSettings,
+): Promise<{ path: string; manifest: Manifest }> {
   const path = locationOf(flags);
-  const { manifest, files } = flags.model ? await readModel(store, flags) : { manifest: await readManifest(path), files: [] };
+  const { manifest, files } = flags.model
+    ? await readModel(store, flags)
+    : { manifest: await readManifest(path), files: [] };
   checkModel(manifest, settings);
   if (!isS3(path)) return { path, manifest };
   const copy = (await import("@galley/jobs/store/spool")).spoolPath();
   await mkdir(copy);
-  for (const [name, body] of [...files, [MANIFEST, manifestText(manifest)] as const]) await writeFile(join(copy, name), body);
+  for (const [name, body] of [...files, [MANIFEST, manifestText(manifest)] as const])
+    await writeFile(join(copy, name), body);
   return { path: copy, manifest };
 }

@@ -1,3 +1,4 @@
+import { tuneForClients } from "@galley/jobs/engine/tuning";
 import type { Command } from "commander";
 import { type EngineFlags, positive, wholeNumber, withEngineOptions, withModelOption } from "../options.ts";
 import { openWorkshop } from "../workshop.ts";
@@ -10,6 +11,7 @@ interface WorkerFlags extends EngineFlags {
 }
 
 async function worker(flags: WorkerFlags): Promise<void> {
+  tuneForClients();
   const stop = new AbortController();
   for (const signal of ["SIGTERM", "SIGINT"]) {
     // A second signal means now. The queue hands the jobs on when their lease ends.

@@ -9,7 +9,7 @@ function largest(values: Float32Array, count: number): number {
 /** The cell that a position falls in, among cells 0 to `last`. */
 function cellOf(position: number, last: number): number {
   const cell = position | 0;
-  return cell < 0 ? 0 : cell > last ? last : cell;
+  return Math.max(0, Math.min(cell, last));
 }
 
 function cellsOf(xs: Float32Array, ys: Float32Array, density: number, columns: number, keys: Int32Array): void {

@@ -1,4 +1,4 @@
-/** How an engine's runtime is set up. Without this, a run of a dozen pages spends a third of its time compiling. */
+/** How V8 and the allocator are set up. Without this, a run of a dozen pages spends a third of its time compiling. */
 import { setFlagsFromString } from "node:v8";
 
 const MEGABYTE = 2 ** 20;
@@ -32,6 +32,12 @@ export function v8Flags(megabytes: number): string[] {
 /** Call it in the engine once a page is read. What was not hot on that page seldom repays compiling soon. */
 export function settleCompiler(): void {
   if (HAS_TWO_TIERS) setFlagsFromString(`--interrupt-budget=${BUDGET.later}`);
+}
+
+/** For a worker's own process, whose time is spread over the thousands of small functions of the S3 and Redis clients. */
+export function tuneForClients(): void {
+  if (HAS_TWO_TIERS) setFlagsFromString("--sparkplug");
+  settleCompiler();
 }
 
 /** By default glibc hands each page's buffers back to the kernel, and faults them in again for the next. */

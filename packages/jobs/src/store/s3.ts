@@ -22,6 +22,8 @@ import { spoolPath } from "./spool.ts";
 import type { Stamp, Store } from "./store.ts";
 
 const CHECK_SECONDS = 4;
+/** What a download may hold in memory. Its pieces are then written together, with fewer hand-overs between threads. */
+const SPOOL_BYTES = 2 ** 20;
 /** The slowest upload that does not count as stalled. The SDK does not report an upload's progress. */
 const UPLOAD_BYTES_A_SECOND = 256 * 1024;
 
@@ -44,6 +46,7 @@ function connect(): S3Client {
     followRegionRedirects: true,
     // The SDK's retries stop at the headers. Ours cover the body too.
     maxAttempts: 1,
+    cacheMiddleware: true,
     requestHandler: { httpAgent: { maxSockets: 512 }, httpsAgent: { maxSockets: 512 } },
     // Other servers seldom have a DNS name for each bucket, and not all know the newer checksums.
     ...(custom && {
@@ -134,7 +137,7 @@ export function s3Store(stallSeconds: number): Store {
         checkBytes(stamp.bytes);
         const path = spoolPath();
         const release = (): Promise<void> => rm(path, { force: true });
-        await pipeline(body, createWriteStream(path)).catch(async (error) => {
+        await pipeline(body, createWriteStream(path, { highWaterMark: SPOOL_BYTES })).catch(async (error) => {
           await release();
           throw error;
         });

@@ -17,12 +17,15 @@ export interface Band {
 
 /** Output columns, about, between the places where `top` is asked; between them it is taken to be straight. */
 const TOP_EVERY = 16;
+/** Bytes. */
+const CACHE_LINE = 64;
 /** A patch begins at one of this many places within a pixel. */
 const PHASES = 64;
 /** Places are counted in this many parts of a pixel. */
 const FINE = 2 ** 16;
 
 const [turnedBuffer, edgeBuffer, resultBuffer] = [0, 1, 2].map(() => scratch(Uint8Array));
+const fetched = new Uint8Array(1);
 const weightBuffer = scratch(Int32Array);
 
 /** Means of `count` patches that lie `step` rows apart, down four columns at once. One is in use at a time. */
@@ -101,6 +104,12 @@ class Averager {
   }
 }
 
+/** Walking down an image misses the cache at every row. A tight loop lets the processor wait for many rows at once. */
+function fetchAhead({ data, width }: GreyImage, corner: number, rows: number): void {
+  const end = Math.min(data.length, corner + rows * width);
+  for (let at = Math.max(0, corner); at < end; at += width) fetched[0] = data[at];
+}
+
 /** A copy of four columns that reach past the image. */
 function padded(
   { data, width, height }: GreyImage,
@@ -137,6 +146,7 @@ function averageDown(
     if (column % span === 0) rise = (4 * (band.top(x + 2 + span) - down.lead - top)) / span;
     const y = Math.floor(top) | 0;
     const isInside = x >= 0 && x + 4 <= width && y >= 0 && y + down.rows <= height;
+    if (column % CACHE_LINE === 0) fetchAhead(image, y * width + x + CACHE_LINE, down.rows);
     const source = isInside ? words : padded(image, x, y, down.rows, outside);
     down.run(source, isInside ? y * width + x : 0, isInside ? width : 4, top - y, turned, column * band.height);
   }

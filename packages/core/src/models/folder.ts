@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
+import { readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 export const MODEL_VERSION = 1;
@@ -41,7 +42,12 @@ async function readPart(folder: string, name: string, read?: PartReader): Promis
     throw new ModelError(`${folder} is not a whole model: ${name} cannot be read (${cause})`);
   };
   if (read) return (await read(name)) ?? refuse("not found");
-  return readFile(join(folder, name)).catch((error: NodeJS.ErrnoException) => refuse(error.code));
+  try {
+    // Every engine starts here, and reading in the background takes more CPU time.
+    return readFileSync(join(folder, name));
+  } catch (error) {
+    return refuse((error as NodeJS.ErrnoException).code);
+  }
 }
 
 export async function readManifest(folder: string, read?: PartReader): Promise<Manifest> {

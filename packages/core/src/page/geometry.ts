@@ -28,7 +28,8 @@ export class Geometry {
     let top = this.page.height - 1;
     let right = 0;
     let bottom = 0;
-    for (const point of points) {
+    for (let i = 0; i < points.length; i++) {
+      const point = points[i];
       left = Math.min(left, point[0]);
       top = Math.min(top, point[1]);
       right = Math.max(right, point[0]);
@@ -60,5 +61,7 @@ export function round(value: number, places: number): number {
 }
 
 export function rounded<T extends Record<string, number>>(values: T, places: number): T {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, round(value, places)])) as T;
+  const result: Record<string, number> = { ...values };
+  for (const name in values) result[name] = round(values[name], places);
+  return result as T;
 }

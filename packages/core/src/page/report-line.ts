@@ -1,10 +1,9 @@
 import { heightAt } from "../layout/baseline.ts";
-import { sum } from "../numeric/statistics.ts";
 import type { Reading, ReadWord } from "../recognise/line-reader.ts";
 import { STRIP } from "../recognise/strip.ts";
 import type { Direction, Line, LineEnergy, Point, Word } from "../result.ts";
 import type { DropCapital } from "./drop-capitals.ts";
-import { type Geometry, round } from "./geometry.ts";
+import { type Geometry, round, rounded } from "./geometry.ts";
 import type { ReadLine } from "./verify.ts";
 
 /** In x-heights: the spacing of the points of a baseline and polygon. */
@@ -21,15 +20,15 @@ export function directionOf(pieces: ReadLine[]): Direction {
 }
 
 function energyOf(pieces: ReadLine[]): LineEnergy {
-  const total = (term: keyof LineEnergy): number =>
-    round(sum(pieces.flatMap(({ candidate }) => candidate.groups.map((group) => group.energy[term]))), 3);
-  return {
-    total: total("total"),
-    heightRatio: total("heightRatio"),
-    centroidAngle: total("centroidAngle"),
-    distance: total("distance"),
-    bands: total("bands"),
-  };
+  const sums = { total: 0, heightRatio: 0, centroidAngle: 0, distance: 0, bands: 0 };
+  for (const { energy } of pieces.flatMap(({ candidate }) => candidate.groups)) {
+    sums.total += energy.total;
+    sums.heightRatio += energy.heightRatio;
+    sums.centroidAngle += energy.centroidAngle;
+    sums.distance += energy.distance;
+    sums.bands += energy.bands;
+  }
+  return rounded(sums, 3);
 }
 
 /** A place in a reading's strip, in the supplied image. */
@@ -53,11 +52,12 @@ function reportWord(reading: Reading, { text, raw, confidence, box }: ReadWord, 
 /** Points along a row of a reading's strip, from its first word to its last. */
 function along(reading: Reading, row: number, geometry: Geometry): Point[] {
   const { words } = reading;
-  const [from, to] = [words[0].box.left, words[words.length - 1].box.right];
-  const steps = Math.ceil((to - from) / (POINT_SPACING * STRIP.xHeight));
-  return Array.from({ length: steps + 1 }, (_, i) =>
-    stripPoint(reading, from + ((to - from) * i) / steps, row, geometry),
-  );
+  const from = words[0].box.left;
+  const length = words[words.length - 1].box.right - from;
+  const steps = Math.ceil(length / (POINT_SPACING * STRIP.xHeight));
+  const points: Point[] = [];
+  for (let i = 0; i <= steps; i++) points.push(stripPoint(reading, from + (length * i) / steps, row, geometry));
+  return points;
 }
 
 /** One line of the result, from the pieces of a row. `scale` is the view's pixels to a working pixel. */
@@ -68,14 +68,21 @@ export function reportLine(
   scale: number,
   initial?: DropCapital & { joined: boolean },
 ): Line {
-  const readings = pieces.map((piece) => piece.reading);
-  const words = readings.flatMap((reading) => reading.words.map((word) => reportWord(reading, word, geometry)));
-  const above = readings.flatMap((reading) =>
-    along(reading, Math.min(...reading.words.map((word) => word.box.top)), geometry),
-  );
-  const below = readings.flatMap((reading) =>
-    along(reading, Math.max(...reading.words.map((word) => word.box.bottom)), geometry),
-  );
+  const words: Word[] = [];
+  const [above, below, baseline]: Point[][] = [[], [], []];
+  for (const { reading } of pieces) {
+    let top: number = STRIP.height;
+    let bottom = 0;
+    for (let i = 0; i < reading.words.length; i++) {
+      const word = reading.words[i];
+      words.push(reportWord(reading, word, geometry));
+      top = Math.min(top, word.box.top);
+      bottom = Math.max(bottom, word.box.bottom);
+    }
+    above.push(...along(reading, top, geometry));
+    below.push(...along(reading, bottom, geometry));
+    baseline.push(...along(reading, STRIP.baseline, geometry));
+  }
   if (initial) {
     const [topLeft, topRight, bottomRight, bottomLeft] = geometry.corners(initial, scale);
     const [x, y, width, height] = words[0].box;
@@ -97,17 +104,20 @@ export function reportLine(
   }
   const polygon = [...above, ...below.reverse()];
   const outline = polygon.slice();
-  for (const { box } of words) outline.push([box[0], box[1]], [box[0] + box[2], box[1] + box[3]]);
+  let [characters, sure] = [0, 0];
+  for (let i = 0; i < words.length; i++) {
+    const { box, text, confidence } = words[i];
+    outline.push([box[0], box[1]], [box[0] + box[2], box[1] + box[3]]);
+    characters += text.length;
+    sure += confidence * text.length;
+  }
   return {
     text: words.map((word) => word.text).join(" "),
-    confidence: round(
-      sum(words.map((word) => word.confidence * word.text.length)) / sum(words.map((word) => word.text.length)),
-      3,
-    ),
+    confidence: round(sure / characters, 3),
     block,
     box: geometry.box(outline),
     polygon,
-    baseline: readings.flatMap((reading) => along(reading, STRIP.baseline, geometry)),
+    baseline,
     words,
     direction: geometry.direction(directionOf(pieces), scale),
     energy: energyOf(pieces),

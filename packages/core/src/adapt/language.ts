@@ -1,7 +1,6 @@
 /** Blends a user's text into a stored language. */
 import { bestOf } from "../numeric/choose.ts";
-import { clamp } from "../numeric/statistics.ts";
-import { COST_STEP, Ngram, ngramArrays, ngramBytes, ngramSymbol } from "../recognise/ngram.ts";
+import { COST_STEP, Ngram, ngramSymbol, storeNgram } from "../recognise/ngram.ts";
 import { trainDictionary, trainNgram } from "../train/ngram.ts";
 
 /** About this many of the commonest sequences are kept in an n-gram. */
@@ -18,10 +17,8 @@ function source(bytes: Uint8Array): {
   after: (context: number, symbol: number) => number;
 } {
   const ngram = new Ngram(bytes);
-  const { firstChild, symbol } = ngramArrays(bytes.buffer, bytes.byteOffset);
   return {
-    children: (node) =>
-      Array.from(symbol.subarray(firstChild[node], firstChild[node + 1]), (own, i) => [own, firstChild[node] + i]),
+    children: (node) => ngram.children(node),
     chance: (context, wanted) => Math.exp(-COST_STEP * ngram.cost(context, wanted)),
     after(context, wanted) {
       ngram.cost(context, wanted);
@@ -67,16 +64,15 @@ export function blendNgrams(first: Uint8Array, second: Uint8Array, share: number
     const byPrices = blended(node, 0xffff) / blended(shorter, 0xffff);
     backoffs.push(Math.min(rest, restOfShorter) > 0.2 ? rest / restOfShorter : byPrices);
   }
-  const bytes = new Uint8Array(ngramBytes(nodes.length));
-  new Int32Array(bytes.buffer)[0] = nodes.length;
-  const arrays = ngramArrays(bytes.buffer, 0);
-  const stored = (chance: number): number => clamp(Math.round(-Math.log(chance) / COST_STEP), 0, 255);
-  arrays.firstChild.set([...firstChildren, nodes.length]);
-  arrays.suffix.set(nodes.map((node) => node.suffix));
-  arrays.symbol.set(nodes.map((node) => node.symbol));
-  arrays.cost.set(nodes.map((node) => stored(node.chance)));
-  arrays.backoff.set(backoffs.map(stored));
-  return bytes;
+  return storeNgram(
+    nodes.map(({ symbol, suffix, chance }, i) => ({
+      firstChild: firstChildren[i],
+      suffix,
+      symbol,
+      chance,
+      backoff: backoffs[i],
+    })),
+  );
 }
 
 /** The share under which a fifth of the lines are likeliest, when the n-gram is learnt from the rest. */

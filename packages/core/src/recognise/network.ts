@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Runtime from "onnxruntime-node";
 import type { GreyImage } from "../image/grey.ts";
+import { ModelError } from "../models/folder.ts";
 import { emptyFrames, type Frames, offer, RIVALS } from "./frames.ts";
 
 export type Network = (strip: GreyImage) => Promise<Frames>;
@@ -55,6 +56,8 @@ async function openSession(bytes: Uint8Array): Promise<(layer: Float32Array, cla
     enableMemPattern: false,
     logSeverityLevel: 3,
   });
+  if (!session.inputNames.includes("scales"))
+    throw new ModelError("network.onnx is not a network that this Galley can run");
   return (layer, classes) => {
     const rounded = new Int8Array(layer.length - classes);
     const steps = new Float32Array(classes).map((_, label) => roundColumn(layer, rounded, label, classes));

@@ -1,6 +1,5 @@
-import { clamp } from "../numeric/statistics.ts";
 import { wordHash } from "../recognise/dictionary.ts";
-import { COST_STEP, ngramArrays, ngramBytes, ngramSymbol } from "../recognise/ngram.ts";
+import { type NgramNode, ngramSymbol, storeNgram } from "../recognise/ngram.ts";
 
 const ORDER = 6;
 const DISCOUNT = 0.85;
@@ -55,12 +54,8 @@ export function trainNgram(text: string, size: number): Uint8Array {
   for (const node of all) if (node.suffix && isKept(node)) node.suffix.weight -= node.count - 1;
 
   const kept = all.filter(isKept);
-  const bytes = new Uint8Array(ngramBytes(kept.length));
-  new Int32Array(bytes.buffer)[0] = kept.length;
-  const { firstChild, suffix, symbol, cost, backoff } = ngramArrays(bytes.buffer, 0);
-  const steps = (probability: number): number => clamp(Math.round(-Math.log(probability) / COST_STEP), 0, 255);
-  firstChild[0] = 1;
-  kept.forEach((node, index) => {
+  let nextChild = 1;
+  const nodes = kept.map((node, index): NgramNode => {
     node.index = index;
     const children = [...(node.children?.values() ?? [])];
     const listed = children.filter(isKept);
@@ -68,13 +63,12 @@ export function trainNgram(text: string, size: number): Uint8Array {
     const leftOver = total > 0 ? 1 - listed.reduce((sum, child) => sum + child.weight - DISCOUNT, 0) / total : 1;
     for (const child of listed)
       child.probability = (child.weight - DISCOUNT) / total + leftOver * (child.suffix?.probability ?? 0);
-    firstChild[index + 1] = firstChild[index] + listed.length;
-    suffix[index] = node.suffix?.index ?? 0;
-    symbol[index] = node.symbol;
-    cost[index] = steps(index === 0 ? leftOver / SYMBOLS : node.probability);
-    backoff[index] = steps(leftOver);
+    const firstChild = nextChild;
+    nextChild += listed.length;
+    const chance = index === 0 ? leftOver / SYMBOLS : node.probability;
+    return { firstChild, suffix: node.suffix?.index ?? 0, symbol: node.symbol, chance, backoff: leftOver };
   });
-  return bytes;
+  return storeNgram(nodes);
 }
 
 /** The words that a text holds at least `least` times. */

@@ -3,13 +3,13 @@ import { startS3 } from "../../test/support/s3.ts";
 import { chooseBackend } from "../../test/support/servers.ts";
 import { Site } from "../../test/support/site.ts";
 
-/** Runs a benchmark against fresh servers on loopback, the same that the tests use. */
-export async function onSite(measure: (site: Site) => Promise<void>): Promise<void> {
+/** Runs a benchmark against fresh servers on loopback, the same that the tests use. `endpoint` reaches S3 without their proxy. */
+export async function onSite(measure: (site: Site, endpoint: string) => Promise<void>): Promise<void> {
   const backend = await chooseBackend();
   const s3 = await startS3(backend);
   try {
     const site = await Site.open({ backend, endpoint: s3.endpoint });
-    await measure(site).finally(() => site.close());
+    await measure(site, s3.endpoint).finally(() => site.close());
   } finally {
     await s3.stop();
   }

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { compareExtremes } from "./extremes.ts";
 import { compareInterfaces } from "./interfaces.ts";
-import { comparePages, scansIn } from "./pages.ts";
+import { comparePages, scansIn, scansUnder } from "./pages.ts";
 
 const { values, positionals } = parseArgs({
   options: { only: { type: "string" }, quick: { type: "boolean" } },
@@ -13,11 +13,13 @@ const { values, positionals } = parseArgs({
 });
 const [corpus] = positionals;
 const wants = (part: string): boolean => values.only?.split(",").includes(part) ?? true;
-const books = corpus ? join(corpus, "pages", "books-en") : fileURLToPath(new URL("../../samples", import.meta.url));
+const folders: Record<string, string[]> = corpus
+  ? { books: scansIn(join(corpus, "pages", "books-en")), mixed: scansUnder(join(corpus, "pages")) }
+  : { samples: scansIn(fileURLToPath(new URL("../../samples", import.meta.url))) };
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);
 if (wants("pages") && corpus) await comparePages(join(corpus, "pages"));
-if (wants("interfaces")) await compareInterfaces(scansIn(books), corpus && join(corpus, "scenes", "icdar2003"));
+if (wants("interfaces")) await compareInterfaces(folders, corpus && join(corpus, "scenes", "icdar2003"));
 if (wants("extremes")) await compareExtremes(!values.quick);
 if (wants("formats")) {
   console.log("\n## Formats\n");

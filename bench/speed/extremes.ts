@@ -1,14 +1,12 @@
 /** Rendered pages at the edges of what archives hold, in a warm engine: does cost grow only with the job? */
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { rescale } from "@galley/core/image/band";
 import { type GreyImage, greyImage } from "@galley/core/image/grey";
 import { shrink } from "@galley/core/image/shrink";
-import { loadModels } from "@galley/core/models/load";
 import { Random } from "@galley/core/numeric/random";
-import { readPage } from "@galley/core/read-page";
 import { PageComposer } from "@galley/core/render/page";
 import { sharp } from "@galley/formats/decode/vips";
+import type * as Method from "../../apps/cli/src/library/method.ts";
 import { ENGLISH, roman } from "../../test/pages/type-case.ts";
 import { freshFolder, printHeader, printRow, tesseract } from "./usage.ts";
 
@@ -66,7 +64,11 @@ const PAGES: Record<string, () => GreyImage> = {
 
 /** @param withPeer Tesseract needs minutes for some of these. */
 export async function compareExtremes(withPeer: boolean): Promise<void> {
-  const models = await loadModels(fileURLToPath(new URL("../../models", import.meta.url)));
+  // The bundle is what users run, and it is faster than the source.
+  const { loadModels, readPage, SHIPPED_MODELS }: typeof Method = await import(
+    new URL("../../dist/method.js", import.meta.url).href
+  );
+  const models = await loadModels(SHIPPED_MODELS);
   const cpuOf = async (image: GreyImage): Promise<{ ms: number; characters: number }> => {
     const before = process.cpuUsage();
     const { lines } = await readPage(image, models);

@@ -8,7 +8,8 @@ import { onSite } from "../fleet/site.ts";
 import { inputPath, LONG_DOCUMENT } from "../formats/inputs.ts";
 import { cells, freshFolder, galley, measure, printHeader, printRow, tesseract, type Usage } from "./usage.ts";
 
-const FOLDER_PAGES = 100;
+/** At least; each scan is there equally often. */
+const FOLDER_PAGES = 180;
 const LARGE_BATCH = 100_000;
 const LIBRARY = new URL("../../dist/library.js", import.meta.url).href;
 const PROGRAM = `
@@ -18,10 +19,10 @@ const PROGRAM = `
   await galley.close();`;
 
 /** A worker's whole life: it starts, reads a batch that waits for it, and is stopped. */
-async function throughQueue(site: Site, engines: number): Promise<Usage> {
-  const batch = `engines-${engines}`;
-  await site.json(["submit", site.bucket.uri("in/"), "--out", site.bucket.uri(batch), "--batch", batch]);
-  const working = galley(["worker", "--workers", String(engines)], site.env);
+async function throughQueue(site: Site, endpoint: string, folder: string, engines: number): Promise<Usage> {
+  const batch = `${folder}-${engines}`;
+  await site.json(["submit", site.bucket.uri(`${folder}/`), "--out", site.bucket.uri(batch), "--batch", batch]);
+  const working = galley(["worker", "--workers", String(engines)], { ...site.env, AWS_ENDPOINT_URL: endpoint });
   await site.until(batch, ({ complete }) => complete, 600);
   const worker = await until("the worker", () => {
     const timer = processes().find(
@@ -33,32 +34,37 @@ async function throughQueue(site: Site, engines: number): Promise<Usage> {
   return working;
 }
 
-/** @param scans Book pages, which are repeated to fill a folder. */
-export async function compareInterfaces(scans: string[], photographs?: string): Promise<void> {
-  printHeader("Interfaces", "Task", "Pages", "CPU seconds", "Wall seconds", "Peak MB");
-  const ocr = (...args: string[]): Promise<Usage> => galley(["ocr", ...args, "--out", freshFolder()]);
-  printRow("ocr, one page from cold", 1, ...cells(await ocr(scans[0])));
-  printRow("Tesseract, the same page", 1, ...cells(await tesseract(scans[0])));
+const ocr = (...args: string[]): Promise<Usage> => galley(["ocr", ...args, "--out", freshFolder()]);
 
+/** Fills a folder with copies of the scans, and reads it locally, through the library and through the queue. */
+async function compareOnFolder(site: Site, endpoint: string, name: string, scans: string[]): Promise<void> {
   const [folder, out] = [freshFolder(), freshFolder()];
-  const copies = Array.from({ length: FOLDER_PAGES }, (_, i) =>
-    join(folder, `${i}-${basename(scans[i % scans.length])}`),
-  );
+  const length = scans.length * Math.ceil(FOLDER_PAGES / scans.length);
+  const copies = Array.from({ length }, (_, i) => join(folder, `${i}-${basename(scans[i % scans.length])}`));
   for (const [i, copy] of copies.entries()) copyFileSync(scans[i % scans.length], copy);
-  const onFolder = (task: string, usage: Usage): void => printRow(task, FOLDER_PAGES, ...cells(usage));
-  onFolder("ocr, a folder, one engine", await galley(["ocr", folder, "--out", out, "--workers", "1"]));
-  onFolder("ocr, a folder, two engines", await ocr(folder, "--workers", "2"));
-  onFolder("ocr, the folder again", await galley(["ocr", folder, "--out", out]));
-  onFolder(
+  const row = (task: string, usage: Usage): void => printRow(`${name}: ${task}`, length, ...cells(usage));
+  row("ocr, one engine", await galley(["ocr", folder, "--out", out, "--workers", "1"]));
+  row("ocr, two engines", await ocr(folder, "--workers", "2"));
+  row("ocr again", await galley(["ocr", folder, "--out", out]));
+  row(
     "export to ALTO, PAGE and hOCR",
     await galley(["export", out, "--out", freshFolder(), "--format", "alto,page,hocr"]),
   );
-  onFolder("library, one engine", await measure([process.execPath, "--input-type=module", "-e", PROGRAM, ...copies]));
+  row("library, one engine", await measure([process.execPath, "--input-type=module", "-e", PROGRAM, ...copies]));
+  for (const copy of copies) await site.bucket.put({ [`${name}/${basename(copy)}`]: readFileSync(copy) });
+  row("queue, one engine", await throughQueue(site, endpoint, name, 1));
+  row("queue, two engines", await throughQueue(site, endpoint, name, 2));
+}
 
-  await onSite(async (site) => {
-    await site.bucket.put(Object.fromEntries(copies.map((copy) => [`in/${basename(copy)}`, readFileSync(copy)])));
-    onFolder("queue, one engine", await throughQueue(site, 1));
-    onFolder("queue, two engines", await throughQueue(site, 2));
+/** @param folders Scans by the name of their kind. The first scan is also read alone. */
+export async function compareInterfaces(folders: Record<string, string[]>, photographs?: string): Promise<void> {
+  printHeader("Interfaces", "Task", "Pages", "CPU seconds", "Wall seconds", "Peak MB");
+  const [[first]] = Object.values(folders);
+  printRow("ocr, one page from cold", 1, ...cells(await ocr(first)));
+  printRow("Tesseract, the same page", 1, ...cells(await tesseract(first)));
+
+  await onSite(async (site, endpoint) => {
+    for (const [name, scans] of Object.entries(folders)) await compareOnFolder(site, endpoint, name, scans);
     const manifest = join(freshFolder(), "keys.txt");
     writeFileSync(manifest, Array.from({ length: LARGE_BATCH }, (_, i) => `page-${i}.tif\n`).join(""));
     await site.json([...site.submission("large"), "--manifest", manifest]);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { comparableForm, countErrors, errorRates } from "@galley/core/evaluate/errors";
 import { mean, sum } from "@galley/core/numeric/statistics";
 import { parseResult, type ReadPage } from "@galley/formats/result";
+import { stageMegabytes } from "./stages.ts";
 import { freshFolder, galley, printHeader, printRow, tesseract } from "./usage.ts";
 
 const TESSERACT_LANGUAGES: Record<string, string> = { en: "eng", fr: "fra", de: "deu", es: "spa", it: "ita" };
@@ -15,6 +16,10 @@ export function scansIn(folder: string): string[] {
   return images
     .map((name) => join(folder, name))
     .filter((path) => truthPath(path) !== path && existsSync(truthPath(path)));
+}
+
+export function scansUnder(folder: string): string[] {
+  return readdirSync(folder).flatMap((set) => scansIn(join(folder, set)));
 }
 
 /** Words found in any order, as a search index sees a page. */
@@ -118,8 +123,13 @@ export async function comparePages(folder: string): Promise<void> {
     all.map(({ wer }) => wer),
   );
   console.log(`Rank correlation of estimatedCer with the word error rate: ${correlation.toFixed(2)}`);
-  printHeader("Stages", "Stage", "Elapsed ms a page");
+  const megabytes = await stageMegabytes(scansUnder(folder));
+  printHeader("Stages", "Stage", "Elapsed ms a page", "MB, at most");
   for (const stage of ["decode", "regions", "lines", "layout", "recognise"] as const) {
-    printRow(stage, mean(all.map(({ page }) => page.diagnostics.milliseconds[stage])).toFixed(1));
+    printRow(
+      stage,
+      mean(all.map(({ page }) => page.diagnostics.milliseconds[stage])).toFixed(1),
+      megabytes[stage].toFixed(0),
+    );
   }
 }

@@ -2,7 +2,9 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Random } from "../numeric/random.ts";
 import { type Band, sampleBand } from "./band.ts";
+import { darkness, LEVELS } from "./darkness.ts";
 import { type GreyImage, greyImage } from "./grey.ts";
+import { measurePaper, paperAt } from "./paper.ts";
 import { shrink } from "./shrink.ts";
 import { level, turn, type View } from "./view.ts";
 
@@ -79,6 +81,23 @@ it("a sloping band follows its slope to a fraction of a pixel", () => {
     expect(bandError(image, { left: 20, stepX: step, stepY: step, width: 70, height: 9, top })).toBeLessThan(2);
   });
   fc.assert(property, { seed: 7 });
+});
+
+it("darkness gives each pixel the level of its depth under the paper, and leaves the outermost ones bare", () => {
+  const property = fc.property(cases, ({ image, random }) => {
+    const { data, width, height } = image;
+    const paper = measurePaper(image, random.integer(3, 9));
+    const wanted = (x: number, y: number) => {
+      if (x === 0 || y === 0 || x === width - 1 || y === height - 1) return 0;
+      const [u, v] = [x, y].map((place) => 7 + 12 * Math.floor((place - 1) / 12));
+      const white = Math.floor(paperAt(paper, u, v));
+      const depth = paper.contrast * Math.max(white, 96);
+      const under = Math.floor(white - 0.26 * depth) - data[y * width + x];
+      return under > 0 ? Math.min(LEVELS, Math.floor(1 + under * (LEVELS / ((1 - 0.26) * depth)))) : 0;
+    };
+    expect(worstError(darkness(image, paper), wanted)).toBe(0);
+  });
+  fc.assert(property, { seed: 12 });
 });
 
 it("each pixel of a turned or levelled view comes from where the view says", () => {

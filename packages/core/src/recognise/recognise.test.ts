@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { greyImage } from "../image/grey.ts";
 import { Random } from "../numeric/random.ts";
 import { trainDictionary, trainNgram } from "../train/ngram.ts";
 import { ALPHABET, foldText } from "./alphabet.ts";
@@ -11,6 +12,7 @@ import { chooseLanguage } from "./language.ts";
 import { LineModel } from "./line-model.ts";
 import { framesOf } from "./network.ts";
 import { COST_STEP, Ngram, ngramSymbol } from "./ngram.ts";
+import { wordBoxes } from "./word-boxes.ts";
 
 const LETTERS = " abcehot";
 const PROSE = "the cat ate the oat that the bat ate ".repeat(20);
@@ -88,6 +90,26 @@ describe("the line model", () => {
     expect(texts(decodeWords(seen("t", "bh", "ce"), informed, LETTERS))).toEqual(["the"]);
     expect(texts(decodeWords(seen("t", "b", "c"), informed, LETTERS))).toEqual(["tbc"]);
   });
+});
+
+it("a word's box is that of the ink around its letters, with the dots above them", () => {
+  const property = fc.property(fc.integer(), (seed) => {
+    const random = new Random(seed);
+    const strip = { ...greyImage(160, 32, random.integer(0, 100)), step: 1, contrast: 1 };
+    const boxes = [10, 60, 110].map((start) => ({
+      left: start + random.integer(0, 7),
+      top: random.integer(3, 10),
+      right: start + random.integer(25, 38),
+      bottom: random.integer(22, 29),
+    }));
+    for (const { left, top, right, bottom } of boxes) {
+      for (let y = top; y < bottom; y++)
+        if (y !== top + 1) strip.data.fill(random.integer(101, 255), 160 * y + left, 160 * y + right);
+    }
+    const words = boxes.map(({ left, right }) => ({ first: (left >> 2) + 1, last: (right >> 2) - 2 }));
+    expect(wordBoxes(strip, words)).toEqual(boxes);
+  });
+  fc.assert(property, { seed: 14, numRuns: 50 });
 });
 
 it("the n-gram's chances add up to 1 after any context, pruned or not", () => {

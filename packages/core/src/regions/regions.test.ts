@@ -32,6 +32,8 @@ function stable(image: GreyImage, xHeight: number) {
   };
   return {
     chosen,
+    boxOf,
+    areaOf: (node: number) => tree.nodes[FIELDS * node + AREA],
     boxes: chosen.map(boxOf).sort((a, b) => a.left - b.left),
     meter: new FeatureMeter(image, tree, owner, xHeight),
   };
@@ -97,6 +99,46 @@ it("features count holes, and measure the hull, perimeter and centroid", () => {
   expect(measure("###", "#..", "###")).toEqual(
     near({ aspect: 1, compactness: Math.sqrt(7) / 16, holes: 0, hull: 9 / 7, x: 2.5 + 6 / 7 }),
   );
+});
+
+it("features agree with sums over the pixels that flooding finds", () => {
+  const spread = (values: number[]) => {
+    const mean = (of: number[]) => of.reduce((a, b) => a + b, 0) / Math.max(1, of.length);
+    return Math.sqrt(mean(values.map((value) => (value - mean(values)) ** 2))) / LEVELS;
+  };
+  const property = fc.property(fc.integer(), (seed) => {
+    const random = new Random(seed);
+    const image = drawn(
+      ...Array.from({ length: 9 }, () => Array.from({ length: 12 }, () => random.pick("0001267##")).join("")),
+    );
+    const { data, width } = image;
+    const { chosen, meter, boxOf, areaOf } = stable(image, 6);
+    const around = (at: number) => [at - 1, at + 1, at - width, at + width];
+    for (const node of chosen) {
+      const box = boxOf(node);
+      const inBox = [...data.keys()].filter(
+        (at) => at % width >= box.left && at % width < box.right && at >= box.top * width && at < box.bottom * width,
+      );
+      const floods = inBox
+        .filter((at) => data[at] === box.level)
+        .map((start) => {
+          const pixels = new Set([start]);
+          for (const at of pixels) for (const next of around(at)) if (data[next] >= box.level) pixels.add(next);
+          return [...pixels];
+        });
+      const own =
+        floods.find((pixels) => pixels.length === areaOf(node) && pixels.every((at) => inBox.includes(at))) ?? [];
+      const perimeter = own.flatMap(around).filter((at) => !own.includes(at)).length;
+      const ring = inBox.filter((at) => !own.includes(at) && around(at).some((next) => own.includes(next)));
+      meter.measure(node, box);
+      expect(meter.x).toBeCloseTo(own.reduce((sum, at) => sum + (at % width) + 0.5, 0) / own.length, 5);
+      expect(meter.y).toBeCloseTo(own.reduce((sum, at) => sum + Math.floor(at / width) + 0.5, 0) / own.length, 5);
+      expect(meter.features[2]).toBeCloseTo(Math.sqrt(own.length) / perimeter, 5);
+      expect(meter.features[5]).toBeCloseTo(spread(own.map((at) => data[at])), 5);
+      expect(meter.features[6]).toBeCloseTo(spread(ring.map((at) => data[at])), 5);
+    }
+  });
+  fc.assert(property, { seed: 13, numRuns: 60 });
 });
 
 it("an underline is lifted, and the letter that stands on it stays", () => {

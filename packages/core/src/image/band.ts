@@ -51,9 +51,9 @@ class Averager {
     this.lead = (patch - step) / 2;
     this.rows = (Math.ceil(count * step) + 3 * threes + 1) | 0;
     this.stride = Math.round(step * FINE) | 0;
-    this.weights = weightBuffer(PHASES * threes).fill(0, 0, PHASES * threes);
+    this.weights = weightBuffer(PHASES * threes, true);
     for (let phase = 0; phase < PHASES; phase++) {
-      for (let tap = 0, given = 0; given < 256; tap++) {
+      for (let tap = 0, given = 0; tap < 3 * threes; tap++) {
         const total = Math.min(256, ((256 * (tap + 1 - (phase + 0.5) / PHASES)) / patch + 0.5) | 0);
         this.weights[phase * threes + ((tap / 3) | 0)] |= (total - given) << (10 * (tap % 3));
         given = total;
@@ -68,7 +68,7 @@ class Averager {
   run(source: DataView, corner: number, width: number, offset: number, out: Uint8Array, to: number): void {
     const { threes, weights, count, stride } = this;
     let row = corner | 0;
-    let place = (offset * FINE) | 0;
+    let place = Math.min(FINE - 1, offset * FINE) | 0;
     for (let at = to | 0, end = (to + count) | 0; at < end; at = (at + 1) | 0) {
       let from = row;
       let three = Math.imul(place >> 10, threes);

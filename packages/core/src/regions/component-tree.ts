@@ -57,7 +57,7 @@ class Flood {
   readonly labels: Int32Array;
   firstNodes: Int32Array = firstBuffer(1);
   /** Pool 0 stands for no pool. */
-  private pools: Int32Array = poolBuffer(POOL).fill(0, 0, POOL);
+  private pools: Int32Array = poolBuffer(POOL, true);
   poolCount = 1;
   /** The pools that had not been swallowed when this level began, and those begun since, oldest first. */
   private live: Int32Array = liveBuffer(1);
@@ -67,7 +67,7 @@ class Flood {
     private readonly width: number,
     size: number,
   ) {
-    this.labels = labelBuffer(size).fill(0, 0, size);
+    this.labels = labelBuffer(size, true);
   }
 
   raise(pixels: Int32Array, from: number, to: number, level: number): void {

@@ -75,7 +75,7 @@ function worthOf(nodes: Int32Array, variations: Float32Array, node: number, xHei
 function weigh(tree: ComponentTree, xHeight: number, owner: Int32Array): void {
   const { nodes, count } = tree;
   const variations = variationsOf(tree);
-  const worthBelow = worthBuffer(count).fill(0, 0, count);
+  const worthBelow = worthBuffer(count, true);
   for (let node = 0; node < count; node++) {
     const worth = worthOf(nodes, variations, node, xHeight);
     const parent = nodes[FIELDS * node + PARENT];

@@ -56,8 +56,8 @@ export function findExtremals(
   { lowest, tallest, surround }: Pick<Channel, "lowest" | "tallest" | "surround">,
 ): { extremals: Extremal[]; owner: Int32Array } {
   const { nodes, count } = tree;
-  const spans = spanBuffer(count).fill(0, 0, count);
-  const kept = keptBuffer(count).fill(0, 0, count);
+  const spans = spanBuffer(count, true);
+  const kept = keptBuffer(count, true);
   const variations = variationsOf(tree);
   const { mostVariation, leastDepth } = LIMITS[surround ? "relief" : "plain"];
   let total = 0;

@@ -1,4 +1,4 @@
-/** How V8 and the allocator are set up. Without this, a run of a dozen pages spends a third of its time compiling. */
+/** How V8 and the allocator are set up. A short run spends much of its time on compiling. */
 import { setFlagsFromString } from "node:v8";
 
 const MEGABYTE = 2 ** 20;
@@ -25,7 +25,6 @@ export function v8Flags(megabytes: number): string[] {
     "--max-inlined-bytecode-size-cumulative=200",
     "--no-turbo-inline-array-builtins",
   ];
-  if (process.env.XF) compiler.push(...process.env.XF.split(" "));
   return HAS_TWO_TIERS ? [...flags, ...compiler] : flags;
 }
 

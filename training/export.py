@@ -11,13 +11,43 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import numpy as np
 import onnx
 import torch
-from network import CHANNELS, Network
+from network import CHANNELS, Network, Trunk
 from onnx import TensorProto, helper
 from onnxruntime import InferenceSession, quantization
 from strips import Stream, as_input
+from torch import Tensor, nn
 from train import error_rate
 
 CALIBRATION_LINES = 300
+# Nats for each step of a byte of `levels`. packages/core/src/recognise/network.ts has the same figure.
+LEVEL_STEP = 0.04
+GROUP = 4
+
+
+class Grouped(nn.Module):
+    """
+    The first convolution, with GROUP pixels side by side as channels, since ONNX Runtime's quick kernels need several.
+    It sees the strip one pixel further left, which saves a tap.
+    """
+
+    def __init__(self, first: nn.Sequential) -> None:
+        super().__init__()
+        plain = nn.utils.fuse_conv_bn_eval(first[0], first[1])
+        shifts = range(0, GROUP, 2)
+        taps = torch.cat([nn.functional.pad(plain.weight[:, 0], (shift, 2 * GROUP - 4 - shift)) for shift in shifts])
+        self.layer = nn.Conv2d(GROUP, len(taps), (4, 2), (2, 1), (1, 0))
+        self.layer.weight.data = taps.unflatten(2, (2, GROUP)).permute(0, 3, 1, 2).contiguous()
+        self.layer.bias.data = plain.bias.repeat(len(shifts))
+        self.channels = plain.out_channels
+
+    def forward(self, strips: Tensor) -> Tensor:
+        groups = self.layer(strips.reshape(1, 32, -1, GROUP).permute(0, 3, 1, 2)).relu()
+        return groups.permute(0, 2, 3, 1).reshape(1, 16, -1, self.channels).permute(0, 3, 1, 2)
+
+
+def for_runtime(trunk: Trunk) -> nn.Module:
+    """The same trunk in the form that ONNX Runtime runs fastest."""
+    return nn.Sequential(Grouped(trunk.stem[0]), *trunk.stem[1:], *trunk.blocks, trunk.finish).eval()
 
 
 class Calibration(quantization.CalibrationDataReader):
@@ -32,29 +62,50 @@ class Calibration(quantization.CalibrationDataReader):
         return {"ink": ink} if self.left >= 0 else None
 
 
+def pad_right(path: Path) -> None:
+    """Lets the first convolution look past the strip's end. PyTorch can pad only both sides alike."""
+    model = onnx.load(path)
+    first = next(node for node in model.graph.node if node.op_type == "Conv")
+    next(attribute for attribute in first.attribute if attribute.name == "pads").ints[3] = 1
+    del model.graph.value_info[:]
+    onnx.save(model, path)
+
+
 def attach_ends(model: onnx.ModelProto, height: int) -> None:
     """Feeds the trunk bytes, and ends it with an output layer whose weights are inputs, so that users can adapt them."""
     graph = model.graph
-    first = next(node for node in graph.node if "ink" in node.input)
+    first = next(node for node in graph.node if node.op_type == "QuantizeLinear")
+    last = next(node for node in graph.node if "trunk" in node.output)
     constants = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
     assert abs(constants[first.input[1]] * 255 - 1) < 1e-3 and constants[first.input[2]] == 0
     for node in graph.node:
-        node.input[:] = ["strip" if name == first.output[0] else name for name in node.input]
+        node.input[:] = [{"ink": "strip", first.output[0]: first.input[0].replace("ink", "strip")}.get(name, name) for name in node.input]
     graph.node.remove(first)
+    graph.node.remove(last)
+    trunk, scale, zero = last.input
+    graph.initializer.extend([
+        helper.make_tensor("by_frame", TensorProto.INT64, [2], [-1, CHANNELS]),
+        helper.make_tensor("level_step", TensorProto.FLOAT, [], [LEVEL_STEP]),
+        helper.make_tensor("certain", TensorProto.UINT8, [], [255]),
+    ])
     graph.node.extend([
-        helper.make_node("Transpose", ["trunk"], ["by_frame"], perm=[0, 2, 3, 1]),
-        helper.make_node("Flatten", ["by_frame"], ["features"], axis=3),
-        helper.make_node("Gemm", ["features", "weights", "bias"], ["scores"]),
-        helper.make_node("Softmax", ["scores"], ["emissions"], axis=1),
+        helper.make_node("Transpose", [trunk], ["channels_last"], perm=[0, 2, 3, 1]),
+        helper.make_node("Reshape", ["channels_last", "by_frame"], ["frames"]),
+        helper.make_node("DequantizeLinear", ["frames", scale, zero], ["features"]),
+        helper.make_node("MatMulIntegerToFloat", ["frames", "weights", scale, "scales", zero, "", "bias"], ["sums"], domain="com.microsoft"),
+        helper.make_node("LogSoftmax", ["sums"], ["scores"], axis=1),
+        helper.make_node("QuantizeLinear", ["scores", "level_step", "certain"], ["levels"]),
     ])
     del graph.input[:], graph.output[:], graph.value_info[:]
     graph.input.extend([
         helper.make_tensor_value_info("strip", TensorProto.UINT8, [1, 1, height, "width"]),
-        helper.make_tensor_value_info("weights", TensorProto.FLOAT, [CHANNELS, "classes"]),
+        helper.make_tensor_value_info("weights", TensorProto.INT8, [CHANNELS, "classes"]),
+        helper.make_tensor_value_info("scales", TensorProto.FLOAT, ["classes"]),
         helper.make_tensor_value_info("bias", TensorProto.FLOAT, ["classes"]),
     ])
     graph.output.extend([
-        helper.make_tensor_value_info("emissions", TensorProto.FLOAT, ["frames", "classes"]),
+        helper.make_tensor_value_info("levels", TensorProto.UINT8, ["frames", "classes"]),
+        helper.make_tensor_value_info("scores", TensorProto.FLOAT, ["frames", "classes"]),
         helper.make_tensor_value_info("features", TensorProto.FLOAT, ["frames", CHANNELS]),
     ])
     used = {name for node in graph.node for name in node.input}
@@ -82,9 +133,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         full, small = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
         torch.onnx.export(
-            network.trunk, (torch.zeros(1, 1, stream.height, 256),), full, input_names=["ink"], output_names=["trunk"],
+            for_runtime(network.trunk), (torch.zeros(1, 1, stream.height, 256),), full, input_names=["ink"], output_names=["trunk"],
             dynamic_axes={"ink": {3: "width"}, "trunk": {3: "frames"}}, opset_version=17, dynamo=False,
         )
+        pad_right(full)
         # Seven-bit weights cannot saturate the sums on x86 processors without VNNI.
         quantization.quantize_static(
             full, small, Calibration(stream), quantization.QuantFormat.QOperator, per_channel=True, reduce_range=True,
@@ -99,11 +151,12 @@ def main() -> None:
     (args.models / "alphabet.json").write_text(json.dumps(saved["alphabet"], ensure_ascii=False) + "\n", encoding="utf-8")
 
     session = InferenceSession(model.SerializeToString())
-    ends = {"weights": layer[:-1].numpy(), "bias": layer[-1].numpy()}
+    scales = layer[:-1].abs().amax(0) / 63
+    ends = {"weights": (layer[:-1] / scales).round().to(torch.int8).numpy(), "scales": scales.numpy(), "bias": layer[-1].numpy()}
     lines = stream.held_out
     with torch.no_grad():
         exact = [network(as_input(line.pixels)) for line in lines]
-    rounded = [torch.from_numpy(session.run(["emissions"], {"strip": line.pixels[None, None], **ends})[0]) for line in lines]
+    rounded = [torch.from_numpy(session.run(["levels"], {"strip": line.pixels[None, None], **ends})[0]) for line in lines]
     for name, scores in ("float", exact), ("int8", rounded):
         print(f"{name}: {error_rate(scores, lines, stream.alphabet):.2%} errors on {len(lines)} held-out lines")
 

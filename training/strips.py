@@ -1,6 +1,7 @@
 """Reads the strips that lines/stream.ts writes, and packs them side by side into batches of one size."""
 
 import json
+import random
 import struct
 import subprocess
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from network import GAP
 from torch import Tensor
 
 ROWS, ROW_FRAMES = 4, 1024
+# Making a line costs a third as much as learning from it, so most are shown again from a store of about 3 GB.
+FRESH_SHARE, STORED_LINES = 0.4, 120_000
 
 
 @dataclass
@@ -38,7 +41,7 @@ class Stream:
         command = ["node", "--import", "tsx", str(script), str(corpus), str(cache), str(seed)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, pipesize=1 << 20)
         assert self.process.stdout
-        self.pipe = self.process.stdout
+        self.pipe, self.seed = self.process.stdout, seed
         header = json.loads(self.pipe.readline())
         self.alphabet: str = header["alphabet"]
         self.height: int = header["strip"]["height"]
@@ -51,13 +54,25 @@ class Stream:
         pixels = np.frombuffer(self.pipe.read(width * self.height), np.uint8).reshape(self.height, width)
         return Line(pixels, text, bool(scanned))
 
+    def lines(self) -> Iterator[Line]:
+        chance, store = random.Random(self.seed), []
+        while True:
+            if len(store) < 2000 or chance.random() < FRESH_SHARE:
+                store.append(self.line())
+                yield store[-1]
+                if len(store) > STORED_LINES:
+                    del store[0]
+            else:
+                yield chance.choice(store)
+
     def batches(self) -> Iterator[Batch]:
+        lines = self.lines()
         waiting: list[Line] = []
         while True:
             pixels = np.zeros((ROWS, 1, self.height, ROW_FRAMES * self.frame_width), np.uint8)
             batch = Batch(torch.empty(0), torch.zeros(ROWS, 1, 1, ROW_FRAMES), [], [], [])
             for row in range(ROWS):
-                waiting += [self.line() for _ in range(24 - len(waiting))]
+                waiting += [next(lines) for _ in range(24 - len(waiting))]
                 at, left_over = 0, []
                 for line in waiting:
                     frames = line.pixels.shape[1] // self.frame_width

@@ -12,6 +12,7 @@ from torch.nn import functional
 
 WARM_UP_STEPS = 150
 REPORT_SECONDS = 240
+BATCHES_A_STEP = 2
 # Nats a character. A scanned line that aligns this badly, late in training, is wrongly transcribed.
 MISMATCH = 0.9
 
@@ -43,8 +44,12 @@ def line_losses(scores: Tensor, batch: Batch, classes: dict[str, int]) -> Tensor
     ends = [*batch.starts[1:], len(scores)]
     pieces = scores.split([end - start for start, end in zip(batch.starts, ends)])
     for line, piece, length in zip(batch.lines, pieces, batch.lengths):
-        target = torch.tensor([classes[character] for character in line.text], dtype=torch.long)
-        losses.append(functional.ctc_loss(piece[:length], target, (length,), (len(target),), reduction="sum", zero_infinity=True))
+        # The sum needs only the line's own classes, a tenth of all. ctc_loss wants them to add up to one.
+        used, target = torch.tensor([0, *(classes[character] for character in line.text)]).unique(return_inverse=True)
+        own = piece[:length].index_select(1, used)
+        share = own.logsumexp(1, keepdim=True)
+        loss = functional.ctc_loss(own - share, target[1:], (length,), (len(line.text),), reduction="sum", zero_infinity=True)
+        losses.append(loss - share.sum())
     return torch.stack(losses)
 
 
@@ -71,6 +76,7 @@ def main() -> None:
     parser.add_argument("checkpoint", type=Path, help="written every few minutes; continued from when it exists")
     parser.add_argument("--minutes", type=float, required=True)
     parser.add_argument("--rate", type=float, default=3e-3, help="the learning rate, which falls linearly to nothing")
+    parser.add_argument("--fixed", type=int, default=0, help="first convolutions to leave as they are, which saves time late in training")
     parser.add_argument("--cache", type=Path, default=Path(".cache/training"))
     args = parser.parse_args()
     torch.set_num_threads(1)
@@ -82,8 +88,10 @@ def main() -> None:
     network = Network(len(classes) + 1).to(memory_format=torch.channels_last)
     if saved["lines"]:
         network.load_state_dict(saved["weights"])
-    matrices = [w for w in network.trunk.parameters() if w.ndim == 4 and w.shape[1] > 1]
-    others = [w for w in network.parameters() if not any(w is matrix for matrix in matrices)]
+    fixed = network.trunk.stem[: args.fixed].requires_grad_(False).eval()
+    learning = [w for w in network.parameters() if w.requires_grad]
+    matrices = [w for w in learning if w.ndim == 4 and w.shape[1] > 1]
+    others = [w for w in learning if not any(w is matrix for matrix in matrices)]
     optimisers = [Muon(matrices, args.rate, 0.05), torch.optim.AdamW(others, args.rate, (0.9, 0.98), weight_decay=0.01)]
 
     start = reported = time.time()
@@ -95,12 +103,13 @@ def main() -> None:
         losses = line_losses(scores, batch, classes)
         limits = torch.tensor([MISMATCH * len(line.text) + 4 if line.scanned and seen > 60_000 else torch.inf for line in batch.lines])
         trusted = losses < limits
-        (losses[trusted].sum() / 1000).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = args.rate * min(1, (step + 1) / WARM_UP_STEPS) * max(left, 0)
-            optimiser.step()
-            optimiser.zero_grad()
+        (losses[trusted].sum() / (1000 * BATCHES_A_STEP)).backward()
+        if (step + 1) % BATCHES_A_STEP == 0:
+            torch.nn.utils.clip_grad_norm_(learning, 1.0)
+            for optimiser in optimisers:
+                optimiser.param_groups[0]["lr"] = args.rate * min(1, (step + 1) / WARM_UP_STEPS) * max(left, 0)
+                optimiser.step()
+                optimiser.zero_grad()
         seen += len(batch.lines)
         loss_sum += losses[trusted].sum().item()
         characters += sum(len(line.text) for line in batch.lines)
@@ -111,6 +120,7 @@ def main() -> None:
             with torch.no_grad():
                 rate = error_rate([network(as_input(line.pixels)) for line in stream.held_out], stream.held_out, stream.alphabet)
             network.train()
+            fixed.eval()
             draft = args.checkpoint.with_suffix(".part")
             torch.save({"version": 1, "alphabet": stream.alphabet, "lines": seen, "weights": network.state_dict()}, draft)
             draft.replace(args.checkpoint)

@@ -10,8 +10,6 @@ export const STRIP = {
   /** Strips are wider than true to scale, so that thin letters get frames of their own. */
   stretch: 1.125,
   frameWidth: 4,
-  /** The network works on pairs of frames, so a strip is a whole number of them wide. */
-  pairWidth: 8,
 } as const;
 
 /** Where a line lies in an image, in its pixels. */
@@ -45,7 +43,7 @@ const EVEN_SPAN = 16;
 export function cutStrip(image: GreyImage, path: LinePath, paper = 255, scale = 1): Strip {
   const stepY = path.xHeight / STRIP.xHeight;
   const step = stepY / (STRIP.stretch * (path.stretch ?? 1));
-  const width = STRIP.pairWidth * Math.max(1, Math.ceil((path.right - path.left) / step / STRIP.pairWidth));
+  const width = STRIP.frameWidth * Math.max(1, Math.ceil((path.right - path.left) / step / STRIP.frameWidth));
   const { height } = STRIP;
   const top = (x: number): number => (path.baseline(x * scale) - STRIP.baseline * stepY) / scale;
   const strip = sampleBand(

@@ -27,7 +27,7 @@ test("a source counts once, however often and however late it is delivered", asy
     for (const { chunk, index, outcome, stale } of all) {
       await ledger.settle({ ...(stale ? earlier : id), chunk, index }, "s3://b/k", outcome);
       if (!stale && chunk < 2 && !first.has(chunk * SIZE + index)) first.set(chunk * SIZE + index, outcome);
-      await ledger.closeChunk(id, chunk);
+      await ledger.closeChunk(id, chunk, (await ledger.outcomes(id, chunk)).size);
     }
     const tally = emptyTally();
     for (const outcome of first.values()) count(tally, outcome);
@@ -36,6 +36,21 @@ test("a source counts once, however often and however late it is delivered", asy
     expect(current.failures[0]?.count ?? 0).toBe(tally.failed);
   });
   await fc.assert(counted, { seed: 1, numRuns: 30 });
+});
+
+test("a cancelled chunk stays open when a source finishes after its record was written", async () => {
+  const ledger = new Ledger((await openSite()).redis.client);
+  const id = { batch: "b", run: newRunId("") };
+  const standing = { state: "running", tally: { ...emptyTally(), total: SIZE }, failures: [] };
+  await ledger.commit({ version: BATCH_VERSION, ...id }, standing);
+  await ledger.openChunk(id, 0, SIZE);
+  await ledger.control(id, "cancelled");
+  await ledger.settle({ ...id, chunk: 0, index: 0 }, "s3://b/k", { status: "done", pages: 1 });
+
+  await ledger.closeChunk(id, 0, 0);
+  expect(await ledger.openChunks(id)).toEqual([[0, SIZE - 1]]);
+  await ledger.closeChunk(id, 0, 1);
+  expect(await ledger.openChunks(id)).toEqual([]);
 });
 
 test("a batch from a newer Galley is refused", async () => {

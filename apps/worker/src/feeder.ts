@@ -52,17 +52,18 @@ class Round {
     await this.fleet.queue.add(jobs, { priority: jobPriority(this.live.submission.priority, false) });
   }
 
-  async current(chunk: number): Promise<Entry[]> {
+  async current(chunk: number): Promise<{ entries: Entry[]; settled: number }> {
     const listing = await this.records.readListing(this.job.run, chunk);
-    return withOutcomes(listing, await this.fleet.ledger.outcomes(this.job, chunk));
+    const outcomes = await this.fleet.ledger.outcomes(this.job, chunk);
+    return { entries: withOutcomes(listing, outcomes), settled: outcomes.size };
   }
 
   async close(chunk: number): Promise<void> {
-    const entries = await this.current(chunk);
+    const { entries, settled } = await this.current(chunk);
     // The outcomes have just gone, with all of Redis or through a twin of this job: a record would unsay them.
     if (this.live.state !== "cancelled" && entries.some(isPending)) return;
     await this.records.writeChunk(this.job.run, "record", chunk, entries);
-    await this.fleet.ledger.closeChunk(this.job, chunk);
+    await this.fleet.ledger.closeChunk(this.job, chunk, settled);
   }
 
   /** Gives the number of sources queued. A chunk is already on record if Redis has lost the batch before. */
@@ -129,7 +130,8 @@ export async function feed(fleet: Fleet, job: FeedJob): Promise<{ next?: Last; e
 
   const { wait, prioritized } = await fleet.queue.counts();
   if (next.at - next.audited > (wait + prioritized ? AUDIT_MS.busy : AUDIT_MS.idle)) {
-    for (const [chunk, lacking] of chunks) if (lacking) await round.enqueue(chunk, await round.current(chunk));
+    for (const [chunk, lacking] of chunks)
+      if (lacking) await round.enqueue(chunk, (await round.current(chunk)).entries);
     next.audited = next.at;
   }
 

@@ -151,8 +151,9 @@ export class Ledger {
     return outcomes;
   }
 
-  async closeChunk(id: RunId, chunk: number): Promise<void> {
-    await this.call("closeChunk", id, chunk);
+  /** @param recorded How many of the chunk's outcomes its stored record holds. */
+  async closeChunk(id: RunId, chunk: number, recorded: number): Promise<void> {
+    await this.call("closeChunk", id, chunk, recorded);
   }
 
   async finish(id: RunId, state: RunState, finished: string): Promise<void> {

@@ -84,9 +84,14 @@ return 1`,
   outcomes: `${CURRENT_RUN}
 return redis.call('HGETALL', chunk(ARGV[2]))`,
 
-  /** A chunk that lacks outcomes stays open, or its sources would never be counted. */
+  /**
+   * A chunk that lacks outcomes stays open, or its sources would never be counted. So does one with more than the
+   * ARGV[3] that are on record: sources in hand still finish after a cancel.
+   */
   closeChunk: `${CURRENT_RUN}
-local whole = redis.call('HLEN', chunk(ARGV[2])) == tonumber(redis.call('HGET', open, ARGV[2]))
+local outcomes = redis.call('HLEN', chunk(ARGV[2]))
+if outcomes ~= tonumber(ARGV[3]) then return false end
+local whole = outcomes == tonumber(redis.call('HGET', open, ARGV[2]))
 if not whole and field('state') ~= 'cancelled' then return false end
 redis.call('DEL', chunk(ARGV[2]))
 return redis.call('HDEL', open, ARGV[2])`,

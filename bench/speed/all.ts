@@ -1,4 +1,5 @@
-/** `npm run bench -- [CORPUS] [--only pages,interfaces,extremes,formats]`. It needs Tesseract and GNU time. */
+/** `npm run bench -- [CORPUS] [--only pages,interfaces,extremes,formats]`. docs/benchmarks.md says what it needs. */
+import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -23,6 +24,7 @@ if (wants("interfaces")) await compareInterfaces(folders, corpus && join(corpus,
 if (wants("extremes")) await compareExtremes(!values.quick);
 if (wants("formats")) {
   console.log("\n## Formats\n");
-  process.argv.length = 2;
-  await import("../formats/speed.ts");
+  // A child's peak memory starts at its parent's size, so a small process must start the measured ones.
+  const script = fileURLToPath(new URL("../formats/speed.ts", import.meta.url));
+  execFileSync(process.execPath, [...process.execArgv, script], { stdio: "inherit" });
 }

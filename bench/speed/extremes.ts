@@ -12,6 +12,7 @@ import { freshFolder, printHeader, printRow, tesseract } from "./usage.ts";
 
 const [WIDTH, HEIGHT] = [1750, 2480];
 const COLUMN = 580;
+const ROUNDS = 5;
 
 /** Small type in columns, from edge to edge. */
 function densePage(width: number, height: number): GreyImage {
@@ -76,7 +77,7 @@ export async function compareExtremes(withPeer: boolean): Promise<void> {
     return { ms: (user + system) / 1000, characters: lines.reduce((total, line) => total + line.text.length, 0) };
   };
   printHeader(
-    "Extremes (engine alone, best of three)",
+    "Extremes (engine alone, best of five)",
     "Page",
     "Megapixels",
     "Characters",
@@ -86,12 +87,15 @@ export async function compareExtremes(withPeer: boolean): Promise<void> {
   );
   const warming = densePage(WIDTH, HEIGHT);
   for (let i = 0; i < 6; i++) await cpuOf(warming);
-  let dense: number | undefined;
-  for (const [name, make] of Object.entries(PAGES)) {
-    const image = make();
-    const runs = [await cpuOf(image), await cpuOf(image), await cpuOf(image)];
-    const ms = Math.min(...runs.map((run) => run.ms));
-    dense ??= ms;
+  const pages = Object.entries(PAGES).map(([name, make]) => ({ name, image: make(), ms: Infinity, characters: 0 }));
+  // In turns, so that a slow spell of the machine does not fall on one page alone.
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const page of pages) {
+      const run = await cpuOf(page.image);
+      if (run.ms < page.ms) Object.assign(page, run);
+    }
+  }
+  for (const { name, image, ms, characters } of pages) {
     const path = join(freshFolder(), "page.png");
     if (withPeer)
       await sharp(image.data, { raw: { ...image, channels: 1 } })
@@ -102,9 +106,9 @@ export async function compareExtremes(withPeer: boolean): Promise<void> {
     printRow(
       name,
       (image.data.length / 1e6).toFixed(1),
-      runs[0].characters,
+      characters,
       ms.toFixed(0),
-      (ms / dense).toFixed(2),
+      (ms / pages[0].ms).toFixed(2),
       peer,
     );
   }

@@ -14,7 +14,8 @@ export function v8Flags(megabytes: number): string[] {
     // Helper threads cost more CPU time than they save, and so does growing the heap step by step.
     "--single-threaded",
     "--min-semi-space-size=16",
-    `--initial-old-space-size=${Math.min(megabytes, 256)}`,
+    // Garbage gathers up to this size before the first full collection, so it adds to a long run's memory.
+    `--initial-old-space-size=${Math.min(megabytes, 48)}`,
     // A class has no instances between pages. A collection would forget its shape, and all code compiled for that.
     "--retain-maps-for-n-gc=1000000",
   ];

@@ -1,6 +1,7 @@
-"""Turns a checkpoint into the model folder's network: an int8 trunk, and the output layer's float weights."""
+"""Turns a checkpoint into the model folder's skimmer, or its network: an int8 trunk, and the output layer's float weights."""
 
 import argparse
+import hashlib
 import json
 import os
 import tempfile
@@ -11,24 +12,21 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import numpy as np
 import onnx
 import torch
-from network import CHANNELS, Network, Trunk
+from network import GROUP, ByFrame, Network, Trunk, full_trunk, skimmer_trunk
 from onnx import TensorProto, helper
 from onnxruntime import InferenceSession, quantization
 from strips import Stream, as_input
+from teacher import OTHER, TaughtStream, output_inputs
 from torch import Tensor, nn
 from train import error_rate
 
 CALIBRATION_LINES = 300
 # Nats for each step of a byte of `levels`. packages/core/src/recognise/network.ts has the same figure.
 LEVEL_STEP = 0.04
-GROUP = 4
 
 
 class Grouped(nn.Module):
-    """
-    The first convolution, with GROUP pixels side by side as channels, since ONNX Runtime's quick kernels need several.
-    It sees the strip one pixel further left, which saves a tap.
-    """
+    """The full trunk's first convolution, on a frame's pixels as channels. It sees the strip one pixel further left, which saves a tap."""
 
     def __init__(self, first: nn.Sequential) -> None:
         super().__init__()
@@ -41,7 +39,7 @@ class Grouped(nn.Module):
         self.channels = plain.out_channels
 
     def forward(self, strips: Tensor) -> Tensor:
-        groups = self.layer(strips.reshape(1, 32, -1, GROUP).permute(0, 3, 1, 2)).relu()
+        groups = self.layer(ByFrame()(strips)).relu()
         return groups.permute(0, 2, 3, 1).reshape(1, 16, -1, self.channels).permute(0, 3, 1, 2)
 
 
@@ -71,7 +69,7 @@ def pad_right(path: Path) -> None:
     onnx.save(model, path)
 
 
-def attach_ends(model: onnx.ModelProto, height: int) -> None:
+def attach_ends(model: onnx.ModelProto, height: int, channels: int) -> None:
     """Feeds the trunk bytes, and ends it with an output layer whose weights are inputs, so that users can adapt them."""
     graph = model.graph
     first = next(node for node in graph.node if node.op_type == "QuantizeLinear")
@@ -84,7 +82,7 @@ def attach_ends(model: onnx.ModelProto, height: int) -> None:
     graph.node.remove(last)
     trunk, scale, zero = last.input
     graph.initializer.extend([
-        helper.make_tensor("by_frame", TensorProto.INT64, [2], [-1, CHANNELS]),
+        helper.make_tensor("by_frame", TensorProto.INT64, [2], [-1, channels]),
         helper.make_tensor("level_step", TensorProto.FLOAT, [], [LEVEL_STEP]),
         helper.make_tensor("certain", TensorProto.UINT8, [], [255]),
     ])
@@ -99,14 +97,14 @@ def attach_ends(model: onnx.ModelProto, height: int) -> None:
     del graph.input[:], graph.output[:], graph.value_info[:]
     graph.input.extend([
         helper.make_tensor_value_info("strip", TensorProto.UINT8, [1, 1, height, "width"]),
-        helper.make_tensor_value_info("weights", TensorProto.INT8, [CHANNELS, "classes"]),
+        helper.make_tensor_value_info("weights", TensorProto.INT8, [channels, "classes"]),
         helper.make_tensor_value_info("scales", TensorProto.FLOAT, ["classes"]),
         helper.make_tensor_value_info("bias", TensorProto.FLOAT, ["classes"]),
     ])
     graph.output.extend([
         helper.make_tensor_value_info("levels", TensorProto.UINT8, ["frames", "classes"]),
         helper.make_tensor_value_info("scores", TensorProto.FLOAT, ["frames", "classes"]),
-        helper.make_tensor_value_info("features", TensorProto.FLOAT, ["frames", CHANNELS]),
+        helper.make_tensor_value_info("features", TensorProto.FLOAT, ["frames", channels]),
     ])
     used = {name for node in graph.node for name in node.input}
     for tensor in [tensor for tensor in graph.initializer if tensor.name not in used]:
@@ -114,6 +112,34 @@ def attach_ends(model: onnx.ModelProto, height: int) -> None:
     # The exporter notes where each layer was defined, with paths.
     for node in graph.node:
         node.doc_string = ""
+
+
+def fix_inputs(model: onnx.ModelProto, values: dict[str, np.ndarray]) -> None:
+    """Makes constants of inputs, which the runtime can then pack once."""
+    for given in [given for given in model.graph.input if given.name in values]:
+        model.graph.input.remove(given)
+        model.graph.initializer.append(onnx.numpy_helper.from_array(values[given.name], given.name))
+
+
+def quantised(trunk: nn.Module, stream: Stream) -> onnx.ModelProto:
+    with tempfile.TemporaryDirectory() as folder:
+        full, small = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
+        torch.onnx.export(
+            trunk, (torch.zeros(1, 1, stream.height, 256),), full, input_names=["ink"], output_names=["trunk"],
+            dynamic_axes={"ink": {3: "width"}, "trunk": {3: "frames"}}, opset_version=17, dynamo=False,
+        )
+        if any(isinstance(layer, Grouped) for layer in trunk.children()):
+            pad_right(full)
+        # Seven-bit weights cannot saturate the sums on x86 processors without VNNI.
+        quantization.quantize_static(
+            full, small, Calibration(stream), quantization.QuantFormat.QOperator, per_channel=True, reduce_range=True,
+            activation_type=quantization.QuantType.QUInt8, extra_options={"CalibMovingAverage": True},
+        )
+        return onnx.load(small)
+
+
+def write_json(path: Path, value: object) -> None:
+    path.write_text(json.dumps(value, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
 def main() -> None:
@@ -126,39 +152,34 @@ def main() -> None:
     torch.set_num_threads(1)
 
     saved = torch.load(args.checkpoint)
-    classes = len(saved["alphabet"]) + 1
-    network = Network(classes).eval()
+    alphabet: str = saved["alphabet"]
+    skims = alphabet.endswith(OTHER)
+    network = Network(skimmer_trunk() if skims else full_trunk(), alphabet).eval()
     network.load_state_dict(saved["weights"])
-    stream = Stream(args.corpus, args.cache, 0)
-    with tempfile.TemporaryDirectory() as folder:
-        full, small = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
-        torch.onnx.export(
-            for_runtime(network.trunk), (torch.zeros(1, 1, stream.height, 256),), full, input_names=["ink"], output_names=["trunk"],
-            dynamic_axes={"ink": {3: "width"}, "trunk": {3: "frames"}}, opset_version=17, dynamo=False,
-        )
-        pad_right(full)
-        # Seven-bit weights cannot saturate the sums on x86 processors without VNNI.
-        quantization.quantize_static(
-            full, small, Calibration(stream), quantization.QuantFormat.QOperator, per_channel=True, reduce_range=True,
-            activation_type=quantization.QuantType.QUInt8, extra_options={"CalibMovingAverage": True},
-        )
-        model = onnx.load(small)
+    stream = TaughtStream(args.corpus, args.cache, 0, args.models) if skims else Stream(args.corpus, args.cache, 0)
+    model = quantised(network.trunk if skims else for_runtime(network.trunk), stream)
     stream.process.terminate()
-    attach_ends(model, stream.height)
-    onnx.save(model, args.models / "network.onnx")
-    layer = torch.cat([network.output.weight.T, network.output.bias[None]]).detach()
-    layer.numpy().astype("<f4").tofile(args.models / "output-layer.bin")
-    (args.models / "alphabet.json").write_text(json.dumps(saved["alphabet"], ensure_ascii=False) + "\n", encoding="utf-8")
+    attach_ends(model, stream.height, network.trunk.channels)
+    layer = torch.cat([network.output.weight.T, network.output.bias[None]]).detach().numpy()
+    ends = output_inputs(layer)
 
     session = InferenceSession(model.SerializeToString())
-    scales = layer[:-1].abs().amax(0) / 63
-    ends = {"weights": (layer[:-1] / scales).round().to(torch.int8).numpy(), "scales": scales.numpy(), "bias": layer[-1].numpy()}
     lines = stream.held_out
     with torch.no_grad():
         exact = [network(as_input(line.pixels)) for line in lines]
     rounded = [torch.from_numpy(session.run(["levels"], {"strip": line.pixels[None, None], **ends})[0]) for line in lines]
     for name, scores in ("float", exact), ("int8", rounded):
-        print(f"{name}: {error_rate(scores, lines, stream.alphabet):.2%} errors on {len(lines)} held-out lines")
+        print(f"{name}: {error_rate(scores, lines, alphabet):.2%} errors on {len(lines)} held-out lines")
+
+    if skims:
+        fix_inputs(model, ends)
+        onnx.save(model, args.models / "skimmer.onnx")
+        teacher = hashlib.sha256((args.models / "output-layer.bin").read_bytes()).hexdigest()
+        write_json(args.models / "skimmer.json", {"characters": alphabet.removesuffix(OTHER), "imitates": teacher})
+    else:
+        onnx.save(model, args.models / "network.onnx")
+        layer.astype("<f4").tofile(args.models / "output-layer.bin")
+        write_json(args.models / "alphabet.json", alphabet)
 
 
 if __name__ == "__main__":

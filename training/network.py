@@ -1,13 +1,13 @@
-"""The emission network: a strip in, a score for each character and for "blank" at every frame out."""
+"""The emission networks: a strip in, a score for each character and for "blank" at every frame out."""
 
 from torch import Tensor, nn
 from torch.nn import functional
 
-CHANNELS = 192
-DILATIONS = (1, 1, 2, 1, 2, 1)
 KERNEL = 7
 # Frames of nothing between packed lines: the farthest that one layer looks sideways.
-GAP = KERNEL // 2 * max(DILATIONS)
+GAP = KERNEL // 2 * 2
+# The pixels of a frame.
+GROUP = 4
 
 
 def convolution(inputs: int, outputs: int, kernel: tuple[int, int], stride: tuple[int, int], padding: tuple[int, int]) -> nn.Sequential:
@@ -15,34 +15,37 @@ def convolution(inputs: int, outputs: int, kernel: tuple[int, int], stride: tupl
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
+class ByFrame(nn.Module):
+    """Makes channels of the pixels that lie side by side in a frame, since ONNX Runtime's quick kernels need several."""
+
+    def forward(self, strips: Tensor) -> Tensor:
+        return strips.reshape(strips.shape[0], 32, -1, GROUP).permute(0, 3, 1, 2)
+
+
 class Block(nn.Module):
     """Mixes along the line, one channel at a time, and then across channels."""
 
-    def __init__(self, dilation: int) -> None:
+    def __init__(self, channels: int, dilation: int) -> None:
         super().__init__()
         reach = KERNEL // 2 * dilation
-        self.along = nn.Conv2d(CHANNELS, CHANNELS, (1, KERNEL), 1, (0, reach), (1, dilation), CHANNELS, bias=False)
-        self.norm = nn.BatchNorm2d(CHANNELS)
-        self.widen = nn.Conv2d(CHANNELS, 2 * CHANNELS, 1)
-        self.narrow = nn.Conv2d(2 * CHANNELS, CHANNELS, 1)
+        self.along = nn.Conv2d(channels, channels, (1, KERNEL), 1, (0, reach), (1, dilation), channels, bias=False)
+        self.norm = nn.BatchNorm2d(channels)
+        self.widen = nn.Conv2d(channels, 2 * channels, 1)
+        self.narrow = nn.Conv2d(2 * channels, channels, 1)
 
     def forward(self, frames: Tensor) -> Tensor:
         return frames + self.narrow(functional.relu(self.widen(self.norm(self.along(frames)))))
 
 
 class Trunk(nn.Module):
-    """[1, 1, 32, width] with ink from 0 to 1 -> [1, CHANNELS, 1, width / 4]."""
+    """[1, 1, 32, width] with ink from 0 to 1 -> [1, channels, 1, width / 4]."""
 
-    def __init__(self) -> None:
+    def __init__(self, stem: list[nn.Module], channels: int, dilations: tuple[int, ...]) -> None:
         super().__init__()
-        self.stem = nn.Sequential(
-            convolution(1, 32, (4, 4), (2, 2), (1, 1)),
-            convolution(32, 48, (3, 3), (2, 2), (1, 1)),
-            convolution(48, 80, (3, 3), (2, 1), (1, 1)),
-            convolution(80, CHANNELS, (4, 1), (1, 1), (0, 0)),
-        )
-        self.blocks = nn.ModuleList(Block(dilation) for dilation in DILATIONS)
-        self.finish = convolution(CHANNELS, CHANNELS, (1, 1), (1, 1), (0, 0))
+        self.channels = channels
+        self.stem = nn.Sequential(*stem)
+        self.blocks = nn.ModuleList(Block(channels, dilation) for dilation in dilations)
+        self.finish = convolution(channels, channels, (1, 1), (1, 1), (0, 0))
 
     def forward(self, strips: Tensor, inside: Tensor | None = None) -> Tensor:
         """`inside` is 0 in the gaps between packed lines, so that each line is read as if it were alone."""
@@ -52,13 +55,34 @@ class Trunk(nn.Module):
         return self.finish(frames)
 
 
+def full_trunk() -> Trunk:
+    stem = [
+        convolution(1, 32, (4, 4), (2, 2), (1, 1)),
+        convolution(32, 48, (3, 3), (2, 2), (1, 1)),
+        convolution(48, 80, (3, 3), (2, 1), (1, 1)),
+        convolution(80, 192, (4, 1), (1, 1), (0, 0)),
+    ]
+    return Trunk(stem, 192, (1, 1, 2, 1, 2, 1))
+
+
+def skimmer_trunk() -> Trunk:
+    """A fifth of the full trunk's products."""
+    stem = [
+        ByFrame(),
+        convolution(GROUP, 32, (6, 3), (4, 1), (1, 1)),
+        convolution(32, 48, (3, 3), (2, 1), (1, 1)),
+        convolution(48, 96, (4, 1), (1, 1), (0, 0)),
+    ]
+    return Trunk(stem, 96, (1, 1, 2, 1))
+
+
 class Network(nn.Module):
     """Class 0 is the blank; class i is character i - 1 of the alphabet."""
 
-    def __init__(self, classes: int) -> None:
+    def __init__(self, trunk: Trunk, alphabet: str) -> None:
         super().__init__()
-        self.trunk = Trunk()
-        self.output = nn.Linear(CHANNELS, classes)
+        self.trunk = trunk
+        self.output = nn.Linear(trunk.channels, len(alphabet) + 1)
 
     def forward(self, strips: Tensor, inside: Tensor | None = None) -> Tensor:
         frames = self.trunk(strips, inside).permute(0, 2, 3, 1).flatten(0, 2)

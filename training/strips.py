@@ -14,8 +14,6 @@ from network import GAP
 from torch import Tensor
 
 ROWS, ROW_FRAMES = 4, 1024
-# Making a line costs a third as much as learning from it, so most are shown again from a store of about 3 GB.
-FRESH_SHARE, STORED_LINES = 0.4, 120_000
 
 
 @dataclass
@@ -36,9 +34,13 @@ class Batch:
 
 
 class Stream:
+    # Making a line costs a third as much as learning from it, so most are shown again from a store of about 3 GB.
+    fresh_share, stored_lines = 0.4, 120_000
+    more_fraktur = 0.0
+
     def __init__(self, corpus: Path, cache: Path, seed: int) -> None:
         script = Path(__file__).parent / "lines" / "stream.ts"
-        command = ["node", "--import", "tsx", str(script), str(corpus), str(cache), str(seed)]
+        command = ["node", "--import", "tsx", str(script), str(corpus), str(cache), str(seed), str(self.more_fraktur)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, pipesize=1 << 20)
         assert self.process.stdout
         self.pipe, self.seed = self.process.stdout, seed
@@ -54,13 +56,17 @@ class Stream:
         pixels = np.frombuffer(self.pipe.read(width * self.height), np.uint8).reshape(self.height, width)
         return Line(pixels, text, bool(scanned))
 
+    def fresh(self) -> Line:
+        """A new line to learn from."""
+        return self.line()
+
     def lines(self) -> Iterator[Line]:
         chance, store = random.Random(self.seed), []
         while True:
-            if len(store) < 2000 or chance.random() < FRESH_SHARE:
-                store.append(self.line())
+            if len(store) < 2000 or chance.random() < self.fresh_share:
+                store.append(self.fresh())
                 yield store[-1]
-                if len(store) > STORED_LINES:
+                if len(store) > self.stored_lines:
                     del store[0]
             else:
                 yield chance.choice(store)

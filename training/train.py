@@ -1,12 +1,13 @@
-"""Trains the emission network by CTC on one core, for a fixed time. See README.md."""
+"""Trains an emission network by CTC, for a fixed time. See README.md."""
 
 import argparse
 import time
 from pathlib import Path
 
 import torch
-from network import Network
+from network import Network, full_trunk, skimmer_trunk
 from strips import Batch, Line, Stream, as_input
+from teacher import TaughtStream, imitation_loss
 from torch import Tensor
 from torch.nn import functional
 
@@ -15,20 +16,22 @@ REPORT_SECONDS = 240
 BATCHES_A_STEP = 2
 # Nats a character. A scanned line that aligns this badly, late in training, is wrongly transcribed.
 MISMATCH = 0.9
+# The weight of imitation beside CTC at the end of a run. It starts higher, since it teaches faster but blurs the peaks.
+IMITATION = 0.3
 
 
 class Muon(torch.optim.Optimizer):
     """Momentum made orthogonal by Newton-Schulz steps (Jordan et al., 2024), for convolution kernels too."""
 
-    def __init__(self, weights: list[Tensor], lr: float, decay: float) -> None:
-        super().__init__(weights, {"lr": lr, "decay": decay})
+    def __init__(self, weights: list[Tensor], lr: float, decay: float, dtype: torch.dtype) -> None:
+        super().__init__(weights, {"lr": lr, "decay": decay, "dtype": dtype})
 
     @torch.no_grad()
     def step(self) -> None:
         group = self.param_groups[0]
         for weight in group["params"]:
             momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.05)
-            update = weight.grad.lerp(momentum, 0.95).flatten(1).bfloat16()
+            update = weight.grad.lerp(momentum, 0.95).flatten(1).to(group["dtype"])
             tall = update.shape[0] > update.shape[1]
             wide = (update.T if tall else update) / (update.norm() + 1e-7)
             for _ in range(5):
@@ -77,33 +80,41 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, required=True)
     parser.add_argument("--rate", type=float, default=3e-3, help="the learning rate, which falls linearly to nothing")
     parser.add_argument("--fixed", type=int, default=0, help="first convolutions to leave as they are, which saves time late in training")
+    parser.add_argument("--teacher", type=Path, help="train the skimmer, to imitate the network in this model folder")
+    parser.add_argument("--float32", action="store_true", help="quicker on processors without bfloat16")
+    parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--cache", type=Path, default=Path(".cache/training"))
     args = parser.parse_args()
-    torch.set_num_threads(1)
+    torch.set_num_threads(args.threads)
 
     saved = torch.load(args.checkpoint) if args.checkpoint.exists() else {"lines": 0}
     torch.manual_seed(0)
-    stream = Stream(args.corpus, args.cache, saved["lines"])
+    source = args.corpus, args.cache, saved["lines"]
+    stream, trunk = (TaughtStream(*source, args.teacher), skimmer_trunk()) if args.teacher else (Stream(*source), full_trunk())
+    dtype = torch.float32 if args.float32 else torch.bfloat16
     classes = {character: i + 1 for i, character in enumerate(stream.alphabet)}
-    network = Network(len(classes) + 1).to(memory_format=torch.channels_last)
+    network = Network(trunk, stream.alphabet).to(memory_format=torch.channels_last)
     if saved["lines"]:
         network.load_state_dict(saved["weights"])
     fixed = network.trunk.stem[: args.fixed].requires_grad_(False).eval()
     learning = [w for w in network.parameters() if w.requires_grad]
     matrices = [w for w in learning if w.ndim == 4 and w.shape[1] > 1]
     others = [w for w in learning if not any(w is matrix for matrix in matrices)]
-    optimisers = [Muon(matrices, args.rate, 0.05), torch.optim.AdamW(others, args.rate, (0.9, 0.98), weight_decay=0.01)]
+    optimisers = [Muon(matrices, args.rate, 0.05, dtype), torch.optim.AdamW(others, args.rate, (0.9, 0.98), weight_decay=0.01)]
 
     start = reported = time.time()
     seen, loss_sum, characters, dropped = saved["lines"], 0.0, 0, 0
     for step, batch in enumerate(stream.batches()):
         left = 1 - (time.time() - start) / (60 * args.minutes)
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=not args.float32):
             scores = network(batch.strips, batch.inside)
         losses = line_losses(scores, batch, classes)
         limits = torch.tensor([MISMATCH * len(line.text) + 4 if line.scanned and seen > 60_000 else torch.inf for line in batch.lines])
         trusted = losses < limits
-        (losses[trusted].sum() / (1000 * BATCHES_A_STEP)).backward()
+        loss = losses[trusted].sum()
+        if args.teacher:
+            loss = loss + (IMITATION + max(left, 0)) * imitation_loss(scores, batch)
+        (loss / (1000 * BATCHES_A_STEP)).backward()
         if (step + 1) % BATCHES_A_STEP == 0:
             torch.nn.utils.clip_grad_norm_(learning, 1.0)
             for optimiser in optimisers:

@@ -6,7 +6,7 @@ import { blankSheet, disc, rectangle, type Sheet, stamp } from "@galley/core/ren
 import { printLine, type Wear } from "@galley/core/render/typeset";
 import { compose } from "./compose.ts";
 import { cutRoughly, type Example, showThrough } from "./example.ts";
-import type { FaceLibrary } from "./faces.ts";
+import type { FaceLibrary, Genre } from "./faces.ts";
 import type { Prose } from "./prose.ts";
 
 /** Pixels. Lines are drawn at about twice the strip's size. */
@@ -111,8 +111,8 @@ function mirror({ data, width }: GreyImage, axes: "across" | "over" | "both"): v
   }
 }
 
-export function renderedExample(prose: Prose, faces: FaceLibrary, random: Random): Example {
-  const style = { ...faces.pick(random), xHeight: X_HEIGHT };
+export function renderedExample(prose: Prose, faces: FaceLibrary, random: Random, genre?: Genre): Example {
+  const style = { ...faces.pick(random, genre), xHeight: X_HEIGHT };
   const length = random.chance(0.15) ? random.integer(1, 8) : random.integer(15, 50);
   const line = compose(prose, style, length, random);
   const sheet = blankSheet(Math.ceil(line.width) + 2 * MARGIN, HEIGHT);

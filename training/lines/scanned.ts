@@ -91,7 +91,7 @@ export function plainExample({ image, left, right, baseline, xHeight, text }: Sc
 }
 
 /** The line between copies of itself, printed and scanned again. */
-export function variedExample(line: ScannedLine, random: Random): Example {
+export function variedExample(line: ScannedLine, random: Random, stretch = 1): Example {
   const { image, xHeight, text } = line;
   const margin = Math.ceil(xHeight);
   const sheet = blankSheet(image.width + 2 * margin, image.height + 2 * margin);
@@ -129,5 +129,5 @@ export function variedExample(line: ScannedLine, random: Random): Example {
     baseline: place(line.baseline),
     xHeight: xHeight * scale,
   };
-  return { strip: cutRoughly(scanned, extent, settings.threshold ? 255 : settings.paper, random), text };
+  return { strip: cutRoughly(scanned, extent, settings.threshold ? 255 : settings.paper, random, stretch), text };
 }

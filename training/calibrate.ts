@@ -37,7 +37,8 @@ const examples: Example[] = [
 const words: { evidence: number[]; errors: number; doubted: number }[] = [];
 for (const { strip, text } of examples) {
   const language = chooseLanguage([text], models.languages);
-  const decoded = decodeWords(await models.network(strip), lineModelOf(models, language), models.alphabet);
+  const frames = await models.skimming(strip, language?.ngram);
+  const decoded = decodeWords(frames, lineModelOf(models, language), models.alphabet);
   // Transcribers space their punctuation as they please.
   const truths = [...text.split(" "), ...text.split(/ |(?<=\p{P})|(?=\p{P})/u)];
   for (const word of decoded) {

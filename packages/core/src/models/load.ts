@@ -2,8 +2,9 @@ import type { EnergyModel } from "../lines/mixture.ts";
 import type { Calibration } from "../recognise/confidence.ts";
 import { Dictionary } from "../recognise/dictionary.ts";
 import type { Language } from "../recognise/language.ts";
-import { type Network, openNetwork } from "../recognise/network.ts";
+import { type Network, openNetwork, openWhole } from "../recognise/network.ts";
 import { Ngram } from "../recognise/ngram.ts";
+import { type Skimming, withSkimmer } from "../recognise/skim.ts";
 import type { CharacterFilter } from "../regions/character-filter.ts";
 import { ModelError, type ModelFiles, readModelFiles } from "./folder.ts";
 
@@ -12,10 +13,18 @@ export interface LineFinder extends EnergyModel {
   filter: CharacterFilter;
 }
 
+interface Skimmer {
+  characters: string;
+  /** The checksum of the output layer that taught it. It would overrule whatever a later one has learnt. */
+  imitates: string;
+}
+
 export interface Models {
   page: LineFinder;
   alphabet: string;
   network: Network;
+  /** For pages: the same, behind the skimmer if the model has one that fits. */
+  skimming: Skimming;
   languages: Language[];
   calibration: Calibration;
   /** The bytes of one of the model's files, for parts that only some settings use. @throws ModelError */
@@ -37,14 +46,20 @@ export async function openModels({ manifest, files }: ModelFiles, folder: string
   const json = <T>(name: string): T => JSON.parse(bytes(name).toString());
   const alphabet = json<string>("alphabet.json");
   const layer = bytes("output-layer.bin");
+  const network = await openNetwork(
+    bytes("network.onnx"),
+    new Float32Array(layer.buffer, layer.byteOffset, layer.length / 4),
+    alphabet.length + 1,
+  );
+  const skimmer = files.has("skimmer.json") ? json<Skimmer>("skimmer.json") : undefined;
   return {
     page: json("page.json"),
     alphabet,
-    network: await openNetwork(
-      bytes("network.onnx"),
-      new Float32Array(layer.buffer, layer.byteOffset, layer.length / 4),
-      alphabet.length + 1,
-    ),
+    network,
+    skimming:
+      skimmer?.imitates === manifest.files["output-layer.bin"]
+        ? withSkimmer(network, alphabet, await openWhole(bytes("skimmer.onnx")), skimmer.characters)
+        : network,
     languages: manifest.languages.map((code) => ({
       code,
       ngram: new Ngram(bytes(`${code}.ngram`)),

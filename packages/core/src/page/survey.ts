@@ -32,7 +32,7 @@ export async function survey(given: View, found: PageRegions, models: Models, wa
   watch.lap("regions");
   const page = groupRegions(regions, skew, models.page);
   watch.lap("lines");
-  const reader = new LineReader(view.image, page, models);
+  const reader = new LineReader(view.image, page, models, models.skimming);
   const dropCapitals = await findDropCapitals(page, reader);
   const apart = new Set(dropCapitals.map((capital) => capital.letter));
   const candidates = joinAlongBaselines(assembleLines(page, page.search.groups, skew, page.divided, apart), page);

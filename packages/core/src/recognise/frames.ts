@@ -42,3 +42,8 @@ export function chanceOf({ count, labels, chances }: Frames, frame: number, labe
   }
   return 0;
 }
+
+/** A frame's likeliest class; blank beyond the line's ends. */
+export function bestAt({ count, labels }: Frames, frame: number): number {
+  return frame >= 0 && frame < count ? labels[RIVALS * frame] : 0;
+}

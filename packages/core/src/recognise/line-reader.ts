@@ -11,6 +11,7 @@ import { decodeWords } from "./decode.ts";
 import type { Frames } from "./frames.ts";
 import type { Language } from "./language.ts";
 import { LineModel } from "./line-model.ts";
+import type { Skimming } from "./skim.ts";
 import { cutStrip, type LinePath, type Strip } from "./strip.ts";
 import { wordBoxes } from "./word-boxes.ts";
 
@@ -67,6 +68,7 @@ export class LineReader {
     private readonly image: GreyImage,
     private readonly page: Pick<PageRegions, "scale"> & Partial<Pick<PageRegions, "paper" | "working">>,
     private readonly models: Models,
+    private readonly network: Skimming = models.network,
   ) {}
 
   useLanguage(language: Language | undefined): void {
@@ -96,7 +98,7 @@ export class LineReader {
     const paper = path.paper?.((path.left + path.right) / 2);
     const strip = cutStrip(coarse ?? image, { ...path, baseline }, paper, coarse ? scale : 1);
     if (upsideDown) strip.data.reverse();
-    return { path, strip, frames: await this.models.network(strip) };
+    return { path, strip, frames: await this.network(strip, this.language?.ngram) };
   }
 
   read({ path, strip, frames }: Look): Reading {

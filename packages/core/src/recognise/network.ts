@@ -44,8 +44,9 @@ function roundColumn(layer: Float32Array, weights: Int8Array, label: number, cla
   return 1 / gain;
 }
 
-/** Opens the trunk, and gives a way to end it with any output layer. */
-async function openSession(bytes: Uint8Array): Promise<(layer: Float32Array, classes: number) => Run> {
+async function openSession(
+  bytes: Uint8Array,
+): Promise<{ session: Runtime.InferenceSession } & Pick<typeof Runtime, "Tensor">> {
   // The runtime reports to its maker unless this is set before it loads.
   process.env.ORT_DISABLE_TELEMETRY = "1";
   const { InferenceSession, Tensor }: typeof Runtime = createRequire(import.meta.url)("onnxruntime-node");
@@ -56,6 +57,12 @@ async function openSession(bytes: Uint8Array): Promise<(layer: Float32Array, cla
     enableMemPattern: false,
     logSeverityLevel: 3,
   });
+  return { session, Tensor };
+}
+
+/** Opens the trunk, and gives a way to end it with any output layer. */
+async function openEnded(bytes: Uint8Array): Promise<(layer: Float32Array, classes: number) => Run> {
+  const { session, Tensor } = await openSession(bytes);
   if (!session.inputNames.includes("scales"))
     throw new ModelError("network.onnx is not a network that this Galley can run");
   return (layer, classes) => {
@@ -69,7 +76,7 @@ async function openSession(bytes: Uint8Array): Promise<(layer: Float32Array, cla
 }
 
 export async function openTrunk(bytes: Uint8Array): Promise<Trunk> {
-  const withLayer = await openSession(bytes);
+  const withLayer = await openEnded(bytes);
   return async (strip, layer, classes) => {
     const { scores, features } = await withLayer(layer, classes)(strip, ["scores", "features"]);
     const chances = scores.data as Float32Array;
@@ -107,6 +114,15 @@ export function framesOf(levels: Uint8Array, classes: number): Frames {
 }
 
 export async function openNetwork(bytes: Uint8Array, outputLayer: Float32Array, classes: number): Promise<Network> {
-  const run = (await openSession(bytes))(outputLayer, classes);
+  const run = (await openEnded(bytes))(outputLayer, classes);
   return async (strip) => framesOf((await run(strip, ["levels"])).levels.data as Uint8Array, classes);
+}
+
+/** Opens a network whose output layer is part of it. */
+export async function openWhole(bytes: Uint8Array): Promise<Network> {
+  const { session, Tensor } = await openSession(bytes);
+  return async ({ data, width, height }) => {
+    const { levels } = await session.run({ strip: new Tensor("uint8", data, [1, 1, height, width]) }, ["levels"]);
+    return framesOf(levels.data as Uint8Array, levels.dims[1]);
+  };
 }

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { digestOf, MANIFEST, MODEL_VERSION, ModelError, readModelFiles, sealModel } from "./folder.ts";
-import { loadModels } from "./load.ts";
+import { digestOf, MANIFEST, MODEL_VERSION, ModelError, readModelFiles, sealed, sealModel } from "./folder.ts";
+import { loadModels, openModels } from "./load.ts";
 
 const SHIPPED = fileURLToPath(new URL("../../../../models", import.meta.url));
 
@@ -56,4 +56,13 @@ test("a model is named by its content, wherever it lies", async () => {
   await writeFile(join(other, "cells.bin"), "changed");
   await sealModel(other, (await readModelFiles(one)).manifest.languages);
   expect(await modelDigest(one)).not.toBe(await modelDigest(other));
+});
+
+test("the skimmer is used only with the output layer that taught it", async () => {
+  const shipped = await readModelFiles(SHIPPED);
+  const layer = Buffer.from(new Uint8Array(shipped.files.get("output-layer.bin")).with(0, 1));
+  const adapted = sealed(new Map(shipped.files).set("output-layer.bin", layer), shipped.manifest.languages);
+  const [before, after] = await Promise.all([shipped, adapted].map((files) => openModels(files, "test")));
+  expect(before.skimming).not.toBe(before.network);
+  expect(after.skimming).toBe(after.network);
 });

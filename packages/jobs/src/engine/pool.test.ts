@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { EnginePool } from "./pool.ts";
 
 it.each([
@@ -13,4 +13,19 @@ it.each([
   for (let i = 0; i < 6; i++) void pool.use(() => new Promise(() => {}));
   await setImmediate();
   expect(pool.busy).toBe(engines);
+});
+
+it.each([
+  ["much", 6, 4],
+  ["little", 2, 1],
+])("with %s left after five seconds, it lends more engines then or five seconds later", async (_, left, atFirst) => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const pool = new EnginePool(4, {}, true);
+  for (let i = 0; i < 4; i++) await pool.use(async () => {});
+  for (let i = 0; i < left; i++) void pool.use(() => new Promise(() => {}));
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(pool.busy).toBe(atFirst);
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(pool.busy).toBe(Math.min(4, left));
 });

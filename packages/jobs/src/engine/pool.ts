@@ -11,6 +11,7 @@ export class EnginePool {
   private readonly idle: Engine[];
   private readonly limit: LimitFunction;
   private growth?: NodeJS.Timeout;
+  private finished = 0;
 
   /** @param frugal Whether to hold engines back until the job is known to be long. */
   constructor(
@@ -40,17 +41,26 @@ export class EnginePool {
 
   /** Lends an engine, first come first served. */
   use<T>(work: (engine: Engine) => Promise<T>): Promise<T> {
-    this.growth ??= setTimeout(() => {
-      this.limit.concurrency = this.size;
-    }, 1000 * SOLO_SECONDS).unref();
+    this.growth ??= setTimeout(() => this.grow(this.isNearlyDone), 1000 * SOLO_SECONDS).unref();
     return this.limit(async () => {
       const engine = this.idle.pop() as Engine;
       try {
         return await work(engine);
       } finally {
         this.idle.push(engine);
+        this.finished++;
       }
     });
+  }
+
+  /** Whether little waits: under half of what has been done, and of what a long job keeps in hand. */
+  private get isNearlyDone(): boolean {
+    return 2 * this.limit.pendingCount < Math.min(this.finished, this.appetite);
+  }
+
+  private grow(later = false): void {
+    if (later) setTimeout(() => this.grow(), 1000 * SOLO_SECONDS).unref();
+    else this.limit.concurrency = this.size;
   }
 
   /** Ends every process at once. Work in hand fails with a passing ServiceError. */

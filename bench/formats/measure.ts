@@ -50,4 +50,6 @@ const run = await prepare(readFileSync(path));
 const before = process.cpuUsage();
 await run();
 const { user, system } = process.cpuUsage(before);
-console.log(`${Math.round((user + system) / 1000)} ms, ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
+// getrusage would count the size of the parent that forked this process.
+const kilobytes = Number(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))?.[1]);
+console.log(`${Math.round((user + system) / 1000)} ms, ${Math.round(kilobytes / 1024)} MB`);

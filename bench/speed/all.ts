@@ -24,7 +24,6 @@ if (wants("interfaces")) await compareInterfaces(folders, corpus && join(corpus,
 if (wants("extremes")) await compareExtremes(!values.quick);
 if (wants("formats")) {
   console.log("\n## Formats\n");
-  // A child's peak memory starts at its parent's size, so a small process must start the measured ones.
   const script = fileURLToPath(new URL("../formats/speed.ts", import.meta.url));
   execFileSync(process.execPath, [...process.execArgv, script], { stdio: "inherit" });
 }

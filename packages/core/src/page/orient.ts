@@ -104,8 +104,8 @@ export async function orient(
   if (sideBySide > 0.75 || first.letters.count > MANY_LETTERS || (isLegible(likelier) && likelier.legible > 30))
     return likelier;
   // Among a picture's blots, the other way is worth a try only if a caption seems to run that way.
-  if (first.letters.count > FEW_LETTERS && !hasPassage(first.letters, first.xHeight, sideBySide < 0.4 ? 1 : -1))
-    return likelier;
+  const isPicture = first.hasScreen || first.letters.count > FEW_LETTERS;
+  if (isPicture && !hasPassage(first.letters, first.xHeight, sideBySide < 0.4 ? 1 : -1)) return likelier;
   const other = await eitherWayUp(sideBySide < 0.4 ? 0 : 90);
   const [level, sideways] = sideBySide < 0.4 ? [other, likelier] : [likelier, other];
   return beats(sideways.legible, level.legible) ? sideways : level;

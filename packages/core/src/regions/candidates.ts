@@ -28,6 +28,8 @@ export interface Candidates {
   paper: Paper;
   rules: Rules;
   regions: Candidate[];
+  /** Whether a coarse halftone was erased. */
+  hasScreen: boolean;
   /** The usual x-height that they show, if any looks like a letter. */
   xHeight: number | undefined;
   /** Valid until the next call. */
@@ -97,6 +99,7 @@ export function findCandidates(image: GreyImage, expected: number): Candidates {
     paper,
     rules,
     regions,
+    hasScreen: screen.length > 0,
     xHeight,
     meter: new FeatureMeter(levels, tree, owner, xHeight ?? expected, FEATURE_ROWS),
   };

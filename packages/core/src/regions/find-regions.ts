@@ -21,6 +21,7 @@ export interface PageRegions {
   xHeight: number;
   paper: Paper;
   rules: Rules;
+  hasScreen: boolean;
   /** The vertices of the graph. */
   letters: Regions;
   /** Dots, accents, punctuation and whatever else the filter refused. */
@@ -107,6 +108,7 @@ export function findRegions(image: GreyImage, expected: number | undefined, filt
     rules,
     regions,
     meter,
+    hasScreen,
     xHeight = WORKING_X_HEIGHT,
   } = candidatesAtWorkingScale(image, expected);
   const { letters, marks } = sift(regions, meter, filter, xHeight);
@@ -118,6 +120,7 @@ export function findRegions(image: GreyImage, expected: number | undefined, filt
     xHeight,
     paper,
     rules: withoutHairlines(rules, regions, xHeight),
+    hasScreen,
     letters,
     marks,
   };

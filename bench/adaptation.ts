@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import type { ErrorRates } from "@galley/core/evaluate/errors";
+import type { ErrorRates } from "#core/learn/evaluate/errors";
 import { freshFolder, galley } from "./speed/usage.ts";
 
 const LINES = 200;

@@ -1,12 +1,12 @@
 /** The recognisers and decoders side by side on transcribed pages: `recognisers.ts CORPUS [PAGES_OF_EACH_SET]`. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { comparableForm, countErrors, type Errors, errorRates } from "@galley/core/evaluate/errors";
-import { loadModels } from "@galley/core/models/load";
-import { readPage } from "@galley/core/read-page";
-import type { RecogniserSettings } from "@galley/core/recognisers";
 import { openDocument } from "@galley/formats/decode/document";
 import { pairTranscriptions } from "@galley/formats/truth/pairs";
+import { comparableForm, countErrors, type Errors, errorRates } from "#core/learn/evaluate/errors";
+import { loadModels } from "#core/models/load";
+import { readPage } from "#core/read-page";
+import type { RecogniserSettings } from "#core/settings";
 
 const SETTINGS: Record<string, RecogniserSettings> = {
   hybrid: {},

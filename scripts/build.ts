@@ -70,7 +70,7 @@ async function bundle(
  * left out, so that a change to them does not have an archive read everything again.
  */
 async function engineDigest(): Promise<string> {
-  const modules = ["core/read-page", "core/scene/read-scene", "core/models/load", "formats/decode/document"];
+  const modules = ["core/read-page", "core/read-scene", "core/models", "formats/decode/document"];
   const whole = { codeSplitting: false, minify: { compress: false, mangle: false } };
   const files = await Promise.all(modules.map((module) => bundle("digest", `@galley/${module}`, whole)));
   const text = files.map(([file]) => file.text).join();

@@ -1,10 +1,10 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { packagedFace } from "@galley/core/evaluate/experiments/material";
-import { PageComposer } from "@galley/core/render/page";
 import { parseXml } from "@rgrove/parse-xml";
 import sharp from "sharp";
 import { expect, test } from "vitest";
+import { packagedFace } from "#core/learn/evaluate/experiments/material";
+import { PageComposer } from "#core/learn/render/page";
 import { filesIn, folderWith } from "./support/fixtures.ts";
 import { galley } from "./support/galley.ts";
 import { lineImages, pageImage, TYPED } from "./train-material.ts";

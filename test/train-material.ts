@@ -1,7 +1,8 @@
 /** Rendered lines and pages with their transcriptions. The pages' text is not in the lines. */
-import { packagedFace, TEXT } from "@galley/core/evaluate/experiments/material";
-import { PageComposer } from "@galley/core/render/page";
+
 import sharp from "sharp";
+import { packagedFace, TEXT } from "#core/learn/evaluate/experiments/material";
+import { PageComposer } from "#core/learn/render/page";
 import { ENGLISH } from "./pages/type-case.ts";
 
 const face = packagedFace("libre-baskerville");

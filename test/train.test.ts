@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { PAPER_ALPHABET } from "@galley/core/cells/cell";
 import { expect, test } from "vitest";
+import { PAPER_ALPHABET } from "#core/recognise/glyphs/cells/cell";
 import { ENGLISH } from "./pages/type-case.ts";
 import { folderWith } from "./support/fixtures.ts";
 import { galley } from "./support/galley.ts";

@@ -1,15 +1,15 @@
 /** Fits word confidences and error estimates on lines that the network was not trained on: `calibrate.ts CORPUS MODELS`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadModels } from "@galley/core/models/load";
-import { Random } from "@galley/core/numeric/random";
-import { mean, sum } from "@galley/core/numeric/statistics";
-import { type Calibration, lineClarity, logistic, wordEvidence } from "@galley/core/recognise/confidence";
-import { chooseSpelling } from "@galley/core/recognise/correct";
-import { decodeWords } from "@galley/core/recognise/decode";
-import { chooseLanguage } from "@galley/core/recognise/language";
-import { lineModelOf } from "@galley/core/recognise/line-reader";
 import { closest, distance } from "fastest-levenshtein";
+import { loadModels } from "#core/models/load";
+import { Random } from "#core/numeric/random";
+import { mean, sum } from "#core/numeric/statistics";
+import { chooseSpelling } from "#core/recognise/language/correct";
+import { chooseLanguage } from "#core/recognise/language/language";
+import { lineModelOf } from "#core/recognise/line-reader";
+import { type Calibration, lineClarity, logistic, wordEvidence } from "#core/recognise/network/confidence";
+import { decodeWords } from "#core/recognise/network/decode";
 import type { Example } from "./lines/example.ts";
 import { FaceLibrary } from "./lines/faces.ts";
 import { Prose } from "./lines/prose.ts";

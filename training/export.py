@@ -21,7 +21,7 @@ from torch import Tensor, nn
 from train import error_rate
 
 CALIBRATION_LINES = 300
-# Nats for each step of a byte of `levels`. packages/core/src/recognise/network.ts has the same figure.
+# Nats for each step of a byte of `levels`. packages/core/src/recognise/network/network.ts has the same figure.
 LEVEL_STEP = 0.04
 
 

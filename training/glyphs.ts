@@ -1,12 +1,12 @@
 /** Trains the shipped `slices` and `cells` on scanned and rendered lines: `glyphs.ts CORPUS MODELS [literal]`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { learnGlyphs } from "@galley/core/adapt/glyph-models";
-import type { KnownLine } from "@galley/core/evaluate/lines";
-import { shuffled } from "@galley/core/numeric/choose";
-import { Random } from "@galley/core/numeric/random";
-import { foldText } from "@galley/core/recognise/alphabet";
-import { PageComposer } from "@galley/core/render/page";
+import { learnGlyphs } from "#core/learn/adapt/glyph-models";
+import type { KnownLine } from "#core/learn/evaluate/lines";
+import { PageComposer } from "#core/learn/render/page";
+import { shuffled } from "#core/numeric/choose";
+import { Random } from "#core/numeric/random";
+import { foldText } from "#core/recognise/alphabet";
 import { FaceLibrary } from "./lines/faces.ts";
 import { LANGUAGES, Prose, readProse } from "./lines/prose.ts";
 import { randomImpression } from "./lines/rendered.ts";

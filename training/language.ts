@@ -1,10 +1,10 @@
 /** Learns the n-grams and dictionaries: `language.ts CORPUS MODELS`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { SEQUENCES } from "@galley/core/adapt/language";
-import { foldText } from "@galley/core/recognise/alphabet";
-import { Ngram } from "@galley/core/recognise/ngram";
-import { trainDictionary, trainNgram } from "@galley/core/train/ngram";
+import { SEQUENCES } from "#core/learn/adapt/language";
+import { trainDictionary, trainNgram } from "#core/learn/train/ngram";
+import { foldText } from "#core/recognise/alphabet";
+import { Ngram } from "#core/recognise/language/ngram";
 import { LANGUAGES, readProse } from "./lines/prose.ts";
 import { CACHE, isHeldOut, loadScannedLines } from "./lines/scanned.ts";
 

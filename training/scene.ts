@@ -1,8 +1,8 @@
 /** Trains the scene model on every photograph of a folder, for the network in MODELS: `scene.ts PHOTOGRAPHS MODELS`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { modelLanguages, sealModel } from "@galley/core/models/folder";
-import { loadModels } from "@galley/core/models/load";
+import { modelLanguages, sealModel } from "#core/models/folder";
+import { loadModels } from "#core/models/load";
 import { listPhotographs } from "./scene/photographs.ts";
 import { trainSceneModel } from "./scene/train.ts";
 

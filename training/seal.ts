@@ -1,5 +1,5 @@
 /** Writes the manifest of a model folder after any of its parts has changed: `seal.ts MODELS`. */
-import { sealModel } from "@galley/core/models/folder";
+import { sealModel } from "#core/models/folder";
 import { LANGUAGES } from "./lines/prose.ts";
 
 await sealModel(process.argv[2], [...LANGUAGES]);

@@ -1,10 +1,10 @@
 /** Rendered inputs for the benchmark of formats, made once and kept. */
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import type { GreyImage } from "@galley/core/image/grey";
-import { Random } from "@galley/core/numeric/random";
-import { scan } from "@galley/core/render/degrade";
-import { PageComposer } from "@galley/core/render/page";
 import { type Sharp, toGrey } from "@galley/formats/decode/vips";
+import type { GreyImage } from "#core/image/grey";
+import { scan } from "#core/learn/render/degrade";
+import { PageComposer } from "#core/learn/render/page";
+import { Random } from "#core/numeric/random";
 import { faxSheet, grey, type PDF_CODINGS, pdfOf, pdfSheet, picture, tiffOf } from "../../test/formats/files.ts";
 import { compress } from "../../test/formats/jpeg2000/compress.ts";
 import { ENGLISH, roman } from "../../test/pages/type-case.ts";

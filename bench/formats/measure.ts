@@ -1,12 +1,12 @@
 /** Measures one decoder or writer in a process of its own, so that the peak memory is its own: TASK FILE WARM-UP-FILE. */
 import { readFileSync } from "node:fs";
-import type { Line } from "@galley/core/result";
 import { openDocument } from "@galley/formats/decode/document";
 import type { ReadPage } from "@galley/formats/result";
 import { cornersOf } from "@galley/formats/write/blocks";
 import type { StoredFormat } from "@galley/formats/write/options";
 import { writeOutputs } from "@galley/formats/write/outputs";
 import { drawOverlay } from "@galley/formats/write/overlay";
+import type { Line } from "#core/result";
 import { lineOf, pageOf, resultOf } from "../../test/formats/results.ts";
 
 const [task, path, warmUpPath] = process.argv.slice(2);

@@ -1,11 +1,11 @@
 /** Rendered pages at the edges of what archives hold, in a warm engine: does cost grow only with the job? */
 import { join } from "node:path";
-import { rescale } from "@galley/core/image/band";
-import { type GreyImage, greyImage } from "@galley/core/image/grey";
-import { shrink } from "@galley/core/image/shrink";
-import { Random } from "@galley/core/numeric/random";
-import { PageComposer } from "@galley/core/render/page";
 import { sharp } from "@galley/formats/decode/vips";
+import { rescale } from "#core/image/band";
+import { type GreyImage, greyImage } from "#core/image/grey";
+import { shrink } from "#core/image/shrink";
+import { PageComposer } from "#core/learn/render/page";
+import { Random } from "#core/numeric/random";
 import type * as Method from "../../apps/cli/src/library/method.ts";
 import { ENGLISH, roman } from "../../test/pages/type-case.ts";
 import { freshFolder, printHeader, printRow, tesseract } from "./usage.ts";

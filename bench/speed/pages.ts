@@ -1,9 +1,9 @@
 /** Galley beside Tesseract on sets of real scans: errors, CPU time and memory. */
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { comparableForm, countErrors, errorRates } from "@galley/core/evaluate/errors";
-import { mean, sum } from "@galley/core/numeric/statistics";
 import { parseResult, type ReadPage } from "@galley/formats/result";
+import { comparableForm, countErrors, errorRates } from "#core/learn/evaluate/errors";
+import { mean, sum } from "#core/numeric/statistics";
 import { stageMegabytes } from "./stages.ts";
 import { freshFolder, galley, printHeader, printRow, tesseract } from "./usage.ts";
 

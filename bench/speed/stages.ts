@@ -1,10 +1,10 @@
 /** The memory that each stage takes for a page. */
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { loadModels } from "@galley/core/models/load";
-import { Stopwatch } from "@galley/core/page/stopwatch";
-import { readPage } from "@galley/core/read-page";
 import { openDocument } from "@galley/formats/decode/document";
+import { loadModels } from "#core/models/load";
+import { readPage } from "#core/read-page";
+import { Stopwatch } from "#core/report/stopwatch";
 
 function heldMegabytes(): number {
   const { heapUsed, external } = process.memoryUsage();

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { sealModel } from "@galley/core/models/folder";
 import { expect, test } from "vitest";
+import { sealModel } from "#core/models/folder";
 import { filesIn, folderWith } from "../support/fixtures.ts";
 import { enginesOf, processes, until } from "../support/galley.ts";
 import { openSite } from "../support/open-site.ts";

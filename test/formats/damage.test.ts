@@ -1,7 +1,7 @@
-import { Random } from "@galley/core/numeric/random";
 import { SourceError } from "@galley/formats/errors";
 import { writeOutputs } from "@galley/formats/write/outputs";
 import { describe, expect, test } from "vitest";
+import { Random } from "#core/numeric/random";
 import {
   card,
   decodeAll,

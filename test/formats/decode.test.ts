@@ -1,4 +1,3 @@
-import { greyImage } from "@galley/core/image/grey";
 import { openDocument } from "@galley/formats/decode/document";
 import { hasSourceExtension } from "@galley/formats/decode/extensions";
 import { withLumaFirst } from "@galley/formats/decode/jpeg";
@@ -6,6 +5,7 @@ import { checkBytes, MAX_PAGES } from "@galley/formats/decode/limits";
 import { fromPixels, sharp, toGrey } from "@galley/formats/decode/vips";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { greyImage } from "#core/image/grey";
 import {
   card,
   decodeAll,

@@ -1,11 +1,11 @@
 import { fileURLToPath } from "node:url";
-import type { GreyImage } from "@galley/core/image/grey";
-import { loadModels } from "@galley/core/models/load";
-import { type ReadOptions, readPage } from "@galley/core/read-page";
-import { PageComposer } from "@galley/core/render/page";
-import type { PageReading } from "@galley/core/result";
 import { distance } from "fastest-levenshtein";
 import sharp, { type Sharp } from "sharp";
+import type { GreyImage } from "#core/image/grey";
+import { PageComposer } from "#core/learn/render/page";
+import { loadModels } from "#core/models/load";
+import { type ReadOptions, readPage } from "#core/read-page";
+import type { PageReading } from "#core/result";
 import { ENGLISH, roman } from "./type-case.ts";
 
 export const models = await loadModels(fileURLToPath(new URL("../../models", import.meta.url)));

@@ -1,5 +1,5 @@
-import { PageComposer } from "@galley/core/render/page";
 import { describe, expect, it } from "vitest";
+import { PageComposer } from "#core/learn/render/page";
 import { body, errorRate, flow, mapPixels, read, textOf } from "./harness.ts";
 import { ENGLISH, FRENCH, GERMAN, ITALIAN, italic, roman, SPANISH, typewriter } from "./type-case.ts";
 

@@ -1,8 +1,8 @@
-import { greyImage } from "@galley/core/image/grey";
-import { Random } from "@galley/core/numeric/random";
-import { enclose } from "@galley/core/regions/boxes";
-import { PageComposer } from "@galley/core/render/page";
 import { describe, expect, it } from "vitest";
+import { greyImage } from "#core/image/grey";
+import { PageComposer } from "#core/learn/render/page";
+import { Random } from "#core/numeric/random";
+import { enclose } from "#core/regions/boxes";
 import { body, bookPage, errorRate, flow, mapPixels, read, textOf, viaSharp } from "./harness.ts";
 import { ENGLISH } from "./type-case.ts";
 

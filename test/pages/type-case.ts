@@ -1,7 +1,7 @@
 /** The faces and the words that samples and fixtures are set in. */
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { Face } from "@galley/core/render/face";
+import { Face } from "#core/learn/render/face";
 
 function face(family: string, style = "normal"): Face {
   const file = `@fontsource/${family}/files/${family}-latin-400-${style}.woff`;

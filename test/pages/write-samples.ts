@@ -1,7 +1,7 @@
 /** Renders the pages in samples/, each with its text: `npx tsx test/pages/write-samples.ts`. */
 import { writeFileSync } from "node:fs";
-import { PageComposer } from "@galley/core/render/page";
 import sharp from "sharp";
+import { PageComposer } from "#core/learn/render/page";
 import { ENGLISH, FRENCH, fraktur, GERMAN, ITALIAN, italic, roman, SPANISH, typewriter } from "./type-case.ts";
 
 async function write(name: string, width: number, height: number, set: (page: PageComposer) => void): Promise<void> {

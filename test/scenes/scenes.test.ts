@@ -1,11 +1,11 @@
 import { fileURLToPath } from "node:url";
-import { boxMatch } from "@galley/core/evaluate/boxes";
-import { ModelError } from "@galley/core/models/folder";
-import { loadModels } from "@galley/core/models/load";
-import { Random } from "@galley/core/numeric/random";
-import { boxOf } from "@galley/core/scene/overlap";
-import { readScene } from "@galley/core/scene/read-scene";
 import { describe, expect, test } from "vitest";
+import { boxMatch } from "#core/learn/evaluate/boxes";
+import { ModelError } from "#core/models/folder";
+import { loadModels } from "#core/models/load";
+import { Random } from "#core/numeric/random";
+import { readScene } from "#core/read-scene";
+import { boxOf } from "#core/scene/overlap";
 import { type Paint, Photographer } from "../../training/scene/photographer.ts";
 import { roman } from "../pages/type-case.ts";
 

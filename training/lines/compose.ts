@@ -1,7 +1,7 @@
-import type { Random } from "@galley/core/numeric/random";
-import { ALPHABET, foldText } from "@galley/core/recognise/alphabet";
-import type { Face } from "@galley/core/render/face";
-import { type Run, type SetLine, typeset } from "@galley/core/render/typeset";
+import type { Face } from "#core/learn/render/face";
+import { type Run, type SetLine, typeset } from "#core/learn/render/typeset";
+import type { Random } from "#core/numeric/random";
+import { ALPHABET, foldText } from "#core/recognise/alphabet";
 import type { Genre } from "./faces.ts";
 import type { Language, Prose } from "./prose.ts";
 

@@ -1,6 +1,6 @@
-import type { GreyImage } from "@galley/core/image/grey";
-import type { Random } from "@galley/core/numeric/random";
-import { cutStrip, type LinePath } from "@galley/core/recognise/strip";
+import type { GreyImage } from "#core/image/grey";
+import type { Random } from "#core/numeric/random";
+import { cutStrip, type LinePath } from "#core/recognise/network/strip";
 
 export interface Example {
   strip: GreyImage;

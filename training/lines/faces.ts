@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Random } from "@galley/core/numeric/random";
-import { Face } from "@galley/core/render/face";
+import { Face } from "#core/learn/render/face";
+import type { Random } from "#core/numeric/random";
 
 export type Genre = "book" | "modern" | "sans" | "typewriter" | "fraktur" | "display";
 

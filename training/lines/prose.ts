@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import type { Random } from "@galley/core/numeric/random";
+import type { Random } from "#core/numeric/random";
 import { readWordLists, type WordList } from "./word-lists.ts";
 
 export const LANGUAGES = ["en", "fr", "de", "es", "it"] as const;

@@ -1,9 +1,9 @@
-import { rescale } from "@galley/core/image/band";
-import type { GreyImage } from "@galley/core/image/grey";
-import type { Random } from "@galley/core/numeric/random";
-import { type Impression, impress, type Scan, scan } from "@galley/core/render/degrade";
-import { blankSheet, disc, rectangle, type Sheet, stamp } from "@galley/core/render/sheet";
-import { printLine, type Wear } from "@galley/core/render/typeset";
+import { rescale } from "#core/image/band";
+import type { GreyImage } from "#core/image/grey";
+import { type Impression, impress, type Scan, scan } from "#core/learn/render/degrade";
+import { blankSheet, disc, rectangle, type Sheet, stamp } from "#core/learn/render/sheet";
+import { printLine, type Wear } from "#core/learn/render/typeset";
+import type { Random } from "#core/numeric/random";
 import { compose } from "./compose.ts";
 import { cutRoughly, type Example, showThrough } from "./example.ts";
 import type { FaceLibrary, Genre } from "./faces.ts";

@@ -6,9 +6,9 @@
  * FRAKTUR is a share of the lines to give to Fraktur, beyond its usual one.
  */
 import { once } from "node:events";
-import { Random } from "@galley/core/numeric/random";
-import { ALPHABET } from "@galley/core/recognise/alphabet";
-import { STRIP } from "@galley/core/recognise/strip";
+import { Random } from "#core/numeric/random";
+import { ALPHABET } from "#core/recognise/alphabet";
+import { STRIP } from "#core/recognise/network/strip";
 import type { Example } from "./example.ts";
 import { FaceLibrary } from "./faces.ts";
 import { Prose } from "./prose.ts";

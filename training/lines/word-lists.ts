@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import type { Random } from "@galley/core/numeric/random";
-import { ALPHABET } from "@galley/core/recognise/alphabet";
+import type { Random } from "#core/numeric/random";
+import { ALPHABET } from "#core/recognise/alphabet";
 
 /** Languages for which there is no running text, and whose letters are learnt from spelling dictionaries. */
 const DICTIONARIES =

@@ -1,6 +1,6 @@
 /** Works out which regions are letters, from labels that give only word boxes and the cuts between characters. */
-import { enclose, overlap, type Rect } from "@galley/core/regions/boxes";
-import { areaOf, sharedArea } from "@galley/core/scene/overlap";
+import { enclose, overlap, type Rect } from "#core/regions/boxes";
+import { areaOf, sharedArea } from "#core/scene/overlap";
 import type { TrueWord } from "./photographs.ts";
 
 const THIN = /[iIl1jtfr!]/;

@@ -1,11 +1,12 @@
 /** Renders photographs of signs: coloured shapes and lettering, under uneven light, with a camera's blur and noise. */
-import { Random } from "@galley/core/numeric/random";
-import { enclose, type Rect } from "@galley/core/regions/boxes";
-import { blur } from "@galley/core/render/degrade";
-import { PageComposer, type TextStyle } from "@galley/core/render/page";
-import { blankSheet, type Sheet } from "@galley/core/render/sheet";
-import type { Point } from "@galley/core/result";
-import type { SceneImage } from "@galley/core/scene/picture";
+
+import { blur } from "#core/learn/render/degrade";
+import { PageComposer, type TextStyle } from "#core/learn/render/page";
+import { blankSheet, type Sheet } from "#core/learn/render/sheet";
+import { Random } from "#core/numeric/random";
+import { enclose, type Rect } from "#core/regions/boxes";
+import type { Point } from "#core/result";
+import type { SceneImage } from "#core/scene/picture";
 
 export type Paint = [red: number, green: number, blue: number];
 

@@ -1,10 +1,10 @@
 /** A folder of photographs with word boxes, as in the ICDAR 2003 set: NAME.jpg beside NAME.gt.json. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Rect } from "@galley/core/regions/boxes";
-import type { Box } from "@galley/core/result";
-import type { SceneImage } from "@galley/core/scene/picture";
 import { openDocument } from "@galley/formats/decode/document";
+import type { Rect } from "#core/regions/boxes";
+import type { Box } from "#core/result";
+import type { SceneImage } from "#core/scene/picture";
 
 export interface TrueWord extends Rect {
   text: string;

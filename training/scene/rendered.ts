@@ -1,5 +1,5 @@
 /** Rendered signs, for what the photographs hold too little of: pictograms, repeating textures and varied faces. */
-import type { Random } from "@galley/core/numeric/random";
+import type { Random } from "#core/numeric/random";
 import { FaceLibrary } from "../lines/faces.ts";
 import { type Paint, Photographer } from "./photographer.ts";
 import type { Example } from "./photographs.ts";

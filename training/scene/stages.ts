@@ -1,18 +1,19 @@
 /** The scene model's parts, each trained on what the ones before it find. */
-import type { Mixtures } from "@galley/core/lines/mixture";
-import type { Random } from "@galley/core/numeric/random";
-import type { Rect } from "@galley/core/regions/boxes";
-import type { CharacterFilter } from "@galley/core/regions/character-filter";
-import type { Appearance } from "@galley/core/scene/appearance";
-import { findGlyphs, glyphRegions } from "@galley/core/scene/glyphs";
-import type { SceneModel, Units } from "@galley/core/scene/model";
-import { agreement, areaOf, scaled, sharedArea } from "@galley/core/scene/overlap";
-import type { Row } from "@galley/core/scene/rows";
-import { gapFeatures } from "@galley/core/scene/spaces";
-import type { Survey } from "@galley/core/scene/survey";
-import { type Claim, rivalry } from "@galley/core/scene/verify";
-import { type LabelledRegion, trainCharacterFilter } from "@galley/core/train/character-filter";
-import { emptySamples, fitMixtures, sampleLine } from "@galley/core/train/mixture";
+
+import { type LabelledRegion, trainCharacterFilter } from "#core/learn/train/character-filter";
+import { emptySamples, fitMixtures, sampleLine } from "#core/learn/train/mixture";
+import type { Mixtures } from "#core/lines/mixture";
+import type { Random } from "#core/numeric/random";
+import type { Rect } from "#core/regions/boxes";
+import type { CharacterFilter } from "#core/regions/character-filter";
+import type { Appearance } from "#core/scene/appearance";
+import { findGlyphs, glyphRegions } from "#core/scene/glyphs";
+import type { SceneModel, Units } from "#core/scene/model";
+import { agreement, areaOf, scaled, sharedArea } from "#core/scene/overlap";
+import type { Row } from "#core/scene/rows";
+import { gapFeatures } from "#core/scene/spaces";
+import type { Survey } from "#core/scene/survey";
+import { type Claim, rivalry } from "#core/scene/verify";
 import { cellsFilled, coverage, labelRegions } from "./labels.ts";
 import type { TrueWord } from "./photographs.ts";
 

@@ -1,9 +1,9 @@
-import type { Models } from "@galley/core/models/load";
-import { Random } from "@galley/core/numeric/random";
-import type { SceneModel } from "@galley/core/scene/model";
-import { RunReader } from "@galley/core/scene/read-run";
-import { proposeAll, searchScene, surveyScene } from "@galley/core/scene/survey";
-import { type Claim, claimOf } from "@galley/core/scene/verify";
+import type { Models } from "#core/models/load";
+import { Random } from "#core/numeric/random";
+import type { SceneModel } from "#core/scene/model";
+import { RunReader } from "#core/scene/read-run";
+import { proposeAll, searchScene, surveyScene } from "#core/scene/survey";
+import { type Claim, claimOf } from "#core/scene/verify";
 import type { Example, TrueWord } from "./photographs.ts";
 import { renderedSigns } from "./rendered.ts";
 import { filterExamples, labelChannels, trainFilter, trainMixtures, trainSpacer, trainVerifiers } from "./stages.ts";

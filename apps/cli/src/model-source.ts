@@ -9,7 +9,7 @@ import {
   manifestText,
   readManifest,
   readModelFiles,
-} from "@galley/core/models/folder";
+} from "@galley/core/models";
 import { UsageError } from "@galley/jobs/errors";
 import type { RecognitionSettings } from "@galley/jobs/plan";
 import { inFolder, isS3, parseLocation } from "@galley/jobs/store/location";

@@ -1,5 +1,5 @@
 /** The options that change what is read, shared by `ocr`, `submit` and `eval`. */
-import { DECODERS, RECOGNISERS, WORD_CLASSIFIERS } from "@galley/core/recognisers";
+import { DECODERS, RECOGNISERS, WORD_CLASSIFIERS } from "@galley/core/settings";
 import { UsageError } from "@galley/jobs/errors";
 
 import type { RecognitionSettings } from "@galley/jobs/plan";

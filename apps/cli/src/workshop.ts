@@ -1,4 +1,4 @@
-import { digestOf, type Manifest } from "@galley/core/models/folder";
+import { digestOf, type Manifest } from "@galley/core/models";
 import { usableCores } from "@galley/jobs/engine/cores";
 import { EnginePool } from "@galley/jobs/engine/pool";
 import { Downloads } from "@galley/jobs/results/downloads";

@@ -1,19 +1,20 @@
+import { arrange } from "./arrange/arrange.ts";
+import { uncoveredInk } from "./audit/uncovered.ts";
 import type { GreyImage } from "./image/grey.ts";
 import type { View } from "./image/view.ts";
 import type { Models } from "./models/load.ts";
 import { sum } from "./numeric/statistics.ts";
-import { arrange } from "./page/arrange.ts";
-import { initialOf } from "./page/drop-capitals.ts";
-import { Geometry, round, rounded } from "./page/geometry.ts";
-import { prepare } from "./page/polarity.ts";
-import { readAgain, readLines } from "./page/read-lines.ts";
-import { reportLine } from "./page/report-line.ts";
-import { Stopwatch } from "./page/stopwatch.ts";
-import { traceOf } from "./page/trace.ts";
-import { uncoveredInk } from "./page/uncovered.ts";
-import { verify } from "./page/verify.ts";
-import { openRecogniser, type RecogniserSettings } from "./recognisers.ts";
+import { prepare } from "./prepare/polarity.ts";
+import { openRecogniser } from "./recognise/recognisers.ts";
+import { Geometry, round, rounded } from "./report/geometry.ts";
+import { reportLine } from "./report/report-line.ts";
+import { Stopwatch } from "./report/stopwatch.ts";
+import { traceOf } from "./report/trace.ts";
 import type { PageReading, PageTrace } from "./result.ts";
+import type { RecogniserSettings } from "./settings.ts";
+import { initialOf } from "./verify/drop-capitals.ts";
+import { readAgain, readLines } from "./verify/read-lines.ts";
+import { verify } from "./verify/verify.ts";
 
 export interface ReadOptions extends RecogniserSettings {
   /** The code of one of the model's languages. By default the likeliest is chosen for each page. */

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { RecogniserSettings } from "@galley/core/recognisers";
+import type { RecogniserSettings } from "@galley/core/settings";
 import type { Result } from "@galley/formats/result";
 import type { Format, OutputOptions } from "@galley/formats/write/options";
 

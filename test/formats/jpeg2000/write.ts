@@ -3,8 +3,8 @@
  * opj_compress: `npx tsx test/formats/jpeg2000/write.ts`.
  */
 import { writeFileSync } from "node:fs";
-import { PageComposer } from "@galley/core/render/page";
 import type { Sharp } from "@galley/formats/decode/vips";
+import { PageComposer } from "#core/learn/render/page";
 import { ENGLISH, roman } from "../../pages/type-case.ts";
 import { card, grey, picture } from "../files.ts";
 import { compress } from "./compress.ts";

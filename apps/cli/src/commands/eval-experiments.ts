@@ -1,5 +1,5 @@
-import type { Table } from "@galley/core/evaluate/experiments/material";
-import { type ExperimentOptions, runExperiments } from "@galley/core/evaluate/experiments/run";
+import type { Table } from "@galley/core/learn";
+import { type ExperimentOptions, runExperiments } from "@galley/core/learn";
 import { percentageChart } from "@galley/formats/write/chart";
 import { inFolder, parseLocation } from "@galley/jobs/store/location";
 import { openStore } from "@galley/jobs/store/open";

@@ -1,14 +1,17 @@
-import { type BoxScores, meanBoxScores, scoreBoxes, type TrueWord } from "@galley/core/evaluate/boxes";
 import {
+  type BoxScores,
   commonestConfusions,
   comparableForm,
   countErrors,
   differences,
   errorRates,
   exactForm,
-} from "@galley/core/evaluate/errors";
-import { readKnownLines } from "@galley/core/evaluate/lines";
-import { type Models, openModels } from "@galley/core/models/load";
+  meanBoxScores,
+  readKnownLines,
+  scoreBoxes,
+  type TrueWord,
+} from "@galley/core/learn";
+import { type Models, openModels } from "@galley/core/models";
 import type { PageReading } from "@galley/core/result";
 import { parseResult } from "@galley/formats/result";
 import { fitToImage, parseLayout } from "@galley/formats/truth/layout";

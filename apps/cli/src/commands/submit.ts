@@ -1,4 +1,4 @@
-import { digestOf } from "@galley/core/models/folder";
+import { digestOf } from "@galley/core/models";
 import { PRIORITIES, type Priority } from "@galley/jobs/batch/submission";
 import { openStore } from "@galley/jobs/store/open";
 import { type Command, Option } from "commander";

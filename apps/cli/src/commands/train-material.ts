@@ -1,6 +1,7 @@
 /** A user's images with their transcriptions, for `train` and `eval`. */
-import { cutOutLine, locateLine } from "@galley/core/adapt/locate";
-import type { KnownLine } from "@galley/core/evaluate/lines";
+
+import type { KnownLine } from "@galley/core/learn";
+import { cutOutLine, locateLine } from "@galley/core/learn";
 import { type Document, openDocument } from "@galley/formats/decode/document";
 import { fitToImage, parseLayout } from "@galley/formats/truth/layout";
 import { pairTranscriptions, type Transcribed } from "@galley/formats/truth/pairs";

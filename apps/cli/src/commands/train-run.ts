@@ -1,6 +1,6 @@
-import { TrainingError, type TrainingReport, type TrainOptions, trainModel } from "@galley/core/adapt/train";
-import type { ErrorRates } from "@galley/core/evaluate/errors";
-import { MANIFEST, manifestText } from "@galley/core/models/folder";
+import type { ErrorRates } from "@galley/core/learn";
+import { TrainingError, type TrainingReport, type TrainOptions, trainModel } from "@galley/core/learn";
+import { MANIFEST, manifestText } from "@galley/core/models";
 import { printable } from "@galley/formats/write/writer";
 import { UsageError } from "@galley/jobs/errors";
 import { inFolder, parseLocation } from "@galley/jobs/store/location";

@@ -1,4 +1,4 @@
-import { RECOGNISERS } from "@galley/core/recognisers";
+import { RECOGNISERS } from "@galley/core/settings";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { positive, wholeNumber, withModelOption } from "../options.ts";
 

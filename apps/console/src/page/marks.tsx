@@ -1,7 +1,7 @@
 /** What is drawn over the scan, in the supplied image's pixels. */
 
-import { uprightPoint } from "@galley/core/page/upright";
 import type { Box } from "@galley/core/result";
+import { uprightPoint } from "@galley/core/result";
 import { cornersOf, enclose } from "@galley/formats/write/blocks";
 import { isDoubtful } from "@galley/jobs/catalogue/scale";
 import type { VNode } from "preact";

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { grouped } from "@galley/core/numeric/choose";
+import { grouped } from "@galley/core/numeric";
 import type { Row } from "@galley/jobs/catalogue/row";
 import { inOrder } from "@galley/jobs/catalogue/select";
 import { summarise } from "@galley/jobs/catalogue/summary";

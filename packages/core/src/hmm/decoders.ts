@@ -1,7 +1,7 @@
 /** The second paper's three ways from emissions to states. */
 import { argMax } from "../numeric/choose.ts";
 import { sum } from "../numeric/statistics.ts";
-import type { Decoder } from "../recognisers.ts";
+import type { Decoder } from "../settings.ts";
 import { viterbi } from "./algorithms.ts";
 import { stateChances } from "./baum-welch.ts";
 import { type Emissions, type Topology, unroll } from "./model.ts";

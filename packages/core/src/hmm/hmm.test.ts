@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { normalised } from "../glyphs/letter-pairs.ts";
 import { argMax, bestOf } from "../numeric/choose.ts";
 import { Random } from "../numeric/random.ts";
 import { sum } from "../numeric/statistics.ts";
+import { normalised } from "../recognise/glyphs/letter-pairs.ts";
 import { viterbi } from "./algorithms.ts";
 import { baumWelch, type DiscreteModel, emissionsOf, expectation, stateChances } from "./baum-welch.ts";
 import { decode } from "./decoders.ts";

@@ -1,10 +1,10 @@
 import type { EnergyModel } from "../lines/mixture.ts";
-import type { Calibration } from "../recognise/confidence.ts";
-import { Dictionary } from "../recognise/dictionary.ts";
-import type { Language } from "../recognise/language.ts";
-import { type Network, openNetwork, openWhole } from "../recognise/network.ts";
-import { Ngram } from "../recognise/ngram.ts";
-import { type Skimming, withSkimmer } from "../recognise/skim.ts";
+import { Dictionary } from "../recognise/language/dictionary.ts";
+import type { Language } from "../recognise/language/language.ts";
+import { Ngram } from "../recognise/language/ngram.ts";
+import type { Calibration } from "../recognise/network/confidence.ts";
+import { type Network, openNetwork, openWhole } from "../recognise/network/network.ts";
+import { type Skimming, withSkimmer } from "../recognise/network/skim.ts";
 import type { CharacterFilter } from "../regions/character-filter.ts";
 import { ModelError, type ModelFiles, readModelFiles } from "./folder.ts";
 

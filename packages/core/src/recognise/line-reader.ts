@@ -1,19 +1,19 @@
-import type { GreyImage } from "../image/grey.ts";
+import { type GreyImage, greyImage } from "../image/grey.ts";
 import { paperAt } from "../image/paper.ts";
-import type { Candidate } from "../layout/assemble.ts";
-import { heightAt } from "../layout/baseline.ts";
+import type { Candidate } from "../lines/assemble.ts";
+import { heightAt } from "../lines/baseline.ts";
 import type { Models } from "../models/load.ts";
 import type { Rect } from "../regions/boxes.ts";
 import type { PageRegions } from "../regions/find-regions.ts";
-import { expectedErrors, lineClarity, logistic, wordEvidence } from "./confidence.ts";
-import { chooseSpelling } from "./correct.ts";
-import { decodeWords } from "./decode.ts";
-import type { Frames } from "./frames.ts";
-import type { Language } from "./language.ts";
-import { LineModel } from "./line-model.ts";
-import type { Skimming } from "./skim.ts";
-import { cutStrip, type LinePath, type Strip } from "./strip.ts";
-import { wordBoxes } from "./word-boxes.ts";
+import { chooseSpelling } from "./language/correct.ts";
+import type { Language } from "./language/language.ts";
+import { expectedErrors, lineClarity, logistic, wordEvidence } from "./network/confidence.ts";
+import { decodeWords } from "./network/decode.ts";
+import type { Frames } from "./network/frames.ts";
+import { LineModel } from "./network/line-model.ts";
+import type { Skimming } from "./network/skim.ts";
+import { cutStrip, type LinePath, type Strip } from "./network/strip.ts";
+import { wordBoxes } from "./network/word-boxes.ts";
 
 /** The power to which the n-gram's probabilities are raised. */
 const NGRAM_WEIGHT = 0.5;
@@ -122,4 +122,9 @@ export class LineReader {
       text: words.map((word) => word.text).join(" "),
     };
   }
+}
+
+/** A reader for lines whose paths are given. Each `look` names its image. */
+export function stripReader(models: Models): LineReader {
+  return new LineReader(greyImage(0, 0), { scale: 1 }, models);
 }

@@ -1,18 +1,18 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { greyImage } from "../image/grey.ts";
+import { trainDictionary, trainNgram } from "../learn/train/ngram.ts";
 import { Random } from "../numeric/random.ts";
-import { trainDictionary, trainNgram } from "../train/ngram.ts";
 import { ALPHABET, foldText } from "./alphabet.ts";
-import { chooseSpelling } from "./correct.ts";
-import { type DecodedWord, decodeWords } from "./decode.ts";
-import { Dictionary } from "./dictionary.ts";
-import { framesWith } from "./frames.test-support.ts";
-import { chooseLanguage } from "./language.ts";
-import { LineModel } from "./line-model.ts";
-import { framesOf } from "./network.ts";
-import { COST_STEP, Ngram, ngramSymbol } from "./ngram.ts";
-import { wordBoxes } from "./word-boxes.ts";
+import { chooseSpelling } from "./language/correct.ts";
+import { Dictionary } from "./language/dictionary.ts";
+import { chooseLanguage } from "./language/language.ts";
+import { COST_STEP, Ngram, ngramSymbol } from "./language/ngram.ts";
+import { type DecodedWord, decodeWords } from "./network/decode.ts";
+import { framesWith } from "./network/frames.test-support.ts";
+import { LineModel } from "./network/line-model.ts";
+import { framesOf } from "./network/network.ts";
+import { wordBoxes } from "./network/word-boxes.ts";
 
 const LETTERS = " abcehot";
 const PROSE = "the cat ate the oat that the bat ate ".repeat(20);

@@ -1,5 +1,4 @@
-import { boxMatch } from "../evaluate/boxes.ts";
-import { overlap, type Rect } from "../regions/boxes.ts";
+import { enclose, overlap, type Rect } from "../regions/boxes.ts";
 import type { Box } from "../result.ts";
 
 export function areaOf({ left, top, right, bottom }: Rect): number {
@@ -17,7 +16,8 @@ export function boxOf({ left, top, right, bottom }: Rect): Box {
 
 /** How well two boxes agree, by the ICDAR 2003 measure. */
 export function agreement(a: Rect, b: Rect): number {
-  return sharedArea(a, b) === 0 ? 0 : boxMatch(boxOf(a), boxOf(b));
+  const shared = sharedArea(a, b);
+  return shared === 0 ? 0 : shared / areaOf(enclose([a, b]));
 }
 
 export function scaled({ left, top, right, bottom }: Rect, scale: number): Rect {

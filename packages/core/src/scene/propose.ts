@@ -1,7 +1,7 @@
-import { heightAt } from "../layout/baseline.ts";
+import { heightAt } from "../lines/baseline.ts";
 import { clamp, mean, median } from "../numeric/statistics.ts";
-import { isPattern } from "../page/verify.ts";
 import { enclose, overlap, type Rect } from "../regions/boxes.ts";
+import { isPattern } from "../verify/verify.ts";
 import type { Channel } from "./channels.ts";
 import { type Glyph, heightOf } from "./glyphs.ts";
 import type { Units } from "./model.ts";

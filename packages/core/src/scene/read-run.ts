@@ -1,8 +1,8 @@
-import { CAPITAL_HEIGHT, fitBaseline, fitXHeight, heightAt } from "../layout/baseline.ts";
+import { CAPITAL_HEIGHT, fitBaseline, fitXHeight, heightAt } from "../lines/baseline.ts";
 import type { Models } from "../models/load.ts";
 import { clamp, median, sum } from "../numeric/statistics.ts";
 import { LineReader, type Look, type Reading } from "../recognise/line-reader.ts";
-import { STRIP } from "../recognise/strip.ts";
+import { STRIP } from "../recognise/network/strip.ts";
 import { enclose, type Rect } from "../regions/boxes.ts";
 import type { Point } from "../result.ts";
 import { type Glyph, glyphRegions, heightOf } from "./glyphs.ts";

@@ -1,14 +1,14 @@
-import { heightAt } from "../layout/baseline.ts";
-import { paragraphsOf } from "../layout/blocks.ts";
-import type { Placed } from "../layout/placed.ts";
+import { paragraphsOf } from "../arrange/blocks.ts";
+import type { Placed } from "../arrange/placed.ts";
+import { heightAt } from "../lines/baseline.ts";
 import type { Group } from "../lines/search.ts";
 import { median } from "../numeric/statistics.ts";
-import type { Geometry } from "../page/geometry.ts";
-import { reportLine } from "../page/report-line.ts";
-import type { ReadLine } from "../page/verify.ts";
-import { STRIP } from "../recognise/strip.ts";
+import { STRIP } from "../recognise/network/strip.ts";
 import type { Rect } from "../regions/boxes.ts";
+import type { Geometry } from "../report/geometry.ts";
+import { reportLine } from "../report/report-line.ts";
 import type { Line, Point } from "../result.ts";
+import type { ReadLine } from "../verify/verify.ts";
 import type { Proposal } from "./propose.ts";
 import type { Spelling } from "./spell.ts";
 

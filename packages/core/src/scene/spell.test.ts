@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Dictionary, wordHash } from "../recognise/dictionary.ts";
+import { Dictionary, wordHash } from "../recognise/language/dictionary.ts";
 import { elect, settleTwins } from "./spell.ts";
 
 const dictionary = new Dictionary(new Uint8Array(Uint32Array.from(["good", "island", "hall"], wordHash).sort().buffer));

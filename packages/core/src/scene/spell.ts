@@ -1,5 +1,5 @@
 import { sum } from "../numeric/statistics.ts";
-import type { Dictionary } from "../recognise/dictionary.ts";
+import type { Dictionary } from "../recognise/language/dictionary.ts";
 import type { LineReader, Look, Reading, ReadWord } from "../recognise/line-reader.ts";
 import type { Patch } from "./patch.ts";
 import type { Proposal } from "./propose.ts";

@@ -1,4 +1,4 @@
-import type { Stopwatch } from "../page/stopwatch.ts";
+import type { Stopwatch } from "../report/stopwatch.ts";
 import { type Appearance, measureChannel } from "./appearance.ts";
 import { type Channel, channelsOf } from "./channels.ts";
 import { findGlyphs } from "./glyphs.ts";

@@ -1,5 +1,5 @@
 import { clamp, mean, median, sum } from "../numeric/statistics.ts";
-import type { Language } from "../recognise/language.ts";
+import type { Language } from "../recognise/language/language.ts";
 import { overlap, type Rect } from "../regions/boxes.ts";
 import { characterScore } from "../regions/character-filter.ts";
 import { contrastOf, heightOf, inkDifference } from "./glyphs.ts";

@@ -1,5 +1,5 @@
-import type { GreyImage } from "@galley/core/image/grey";
-import { ENOUGH_X_HEIGHT, measureXHeight } from "@galley/core/image/text-size";
+import type { GreyImage } from "@galley/core/image";
+import { ENOUGH_X_HEIGHT, measureXHeight } from "@galley/core/image";
 import { SourceError } from "../errors.ts";
 import type { Codestream } from "./codestream.ts";
 

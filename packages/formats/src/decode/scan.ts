@@ -1,5 +1,5 @@
-import type { GreyImage } from "@galley/core/image/grey";
-import { LONGEST_SIDE, type SceneImage } from "@galley/core/scene/picture";
+import type { GreyImage } from "@galley/core/image";
+import { LONGEST_SIDE, type SceneImage } from "@galley/core/image";
 import { checkPixels } from "./limits.ts";
 
 export interface Resolution {

@@ -1,4 +1,4 @@
-import type { GreyImage } from "@galley/core/image/grey";
+import type { GreyImage } from "@galley/core/image";
 import sharp, { type Sharp } from "sharp";
 
 // These settings hold for the whole process. SVG and the other loaders that no scan needs stay shut.

@@ -1,5 +1,5 @@
 /** Transcriptions in ALTO or PAGE, of any version. */
-import type { Rect } from "@galley/core/regions/boxes";
+import type { Rect } from "@galley/core/image";
 import type { Point } from "@galley/core/result";
 import { parseXml, XmlElement, XmlText } from "@rgrove/parse-xml";
 import { damaged, SourceError } from "../errors.ts";

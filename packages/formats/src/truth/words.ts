@@ -1,4 +1,4 @@
-import type { TrueWord } from "@galley/core/evaluate/boxes";
+import type { TrueWord } from "@galley/core/learn";
 import { z } from "zod";
 import { damaged } from "../errors.ts";
 

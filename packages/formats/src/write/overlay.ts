@@ -1,4 +1,4 @@
-import type { GreyImage } from "@galley/core/image/grey";
+import type { GreyImage } from "@galley/core/image";
 import type { PageReading, PageTrace, Point } from "@galley/core/result";
 import { fromPixels } from "../decode/vips.ts";
 import { cornersOf } from "./blocks.ts";

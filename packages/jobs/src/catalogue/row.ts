@@ -1,4 +1,4 @@
-import { sum } from "@galley/core/numeric/statistics";
+import { sum } from "@galley/core/numeric";
 import type { Page, Result } from "@galley/formats/result";
 import { correctionsFor } from "../corrections/apply.ts";
 import type { Correction } from "../corrections/record.ts";

@@ -1,4 +1,4 @@
-import { median } from "@galley/core/numeric/statistics";
+import { median } from "@galley/core/numeric";
 import type { Row } from "./row.ts";
 import { BANDS, bandOf, POOR } from "./scale.ts";
 

@@ -1,6 +1,6 @@
 /** Lays corrections over a reading. They are tied to places on the page, since a new reading may cut lines otherwise. */
 import { isDeepStrictEqual } from "node:util";
-import { clamp, mean } from "@galley/core/numeric/statistics";
+import { clamp, mean } from "@galley/core/numeric";
 import type { Box, Line, Point, Word } from "@galley/core/result";
 import type { ReadPage, Result } from "@galley/formats/result";
 import { cornersOf, enclose } from "@galley/formats/write/blocks";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { exactForm } from "@galley/core/evaluate/errors";
+import { exactForm } from "@galley/core/learn";
 import type { Box } from "@galley/core/result";
 import type { ReadPage, Result } from "@galley/formats/result";
 import pLimit from "p-limit";

@@ -1,8 +1,7 @@
 /** The engine process: the only place where pixels are decoded and read. */
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { readManifest } from "@galley/core/models/folder";
-import { loadModels } from "@galley/core/models/load";
+import { loadModels, readManifest } from "@galley/core/models";
 import { type Document, openDocument, type Scan } from "@galley/formats/decode/document";
 import { storedPage } from "@galley/formats/pages";
 import { type Output, writeOutputs } from "@galley/formats/write/outputs";

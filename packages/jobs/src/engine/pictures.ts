@@ -1,9 +1,10 @@
 /** Parts of a decoded page, for people to look at. Boxes are in the supplied pixels, like a result's. */
-import { cutOutLine } from "@galley/core/adapt/locate";
-import { crop, turn, type View } from "@galley/core/image/view";
-import { clamp } from "@galley/core/numeric/statistics";
-import { uprightPoint } from "@galley/core/page/upright";
+
+import { crop, turn, type View } from "@galley/core/image";
+import { cutOutLine } from "@galley/core/learn";
+import { clamp } from "@galley/core/numeric";
 import type { Box, Point } from "@galley/core/result";
+import { uprightPoint } from "@galley/core/result";
 import type { Scan } from "@galley/formats/decode/scan";
 import { fromPixels } from "@galley/formats/decode/vips";
 import type { LineOrder, TileOrder } from "./protocol.ts";

@@ -1,4 +1,4 @@
-import type { Models } from "@galley/core/models/load";
+import type { Models } from "@galley/core/models";
 import { readPage } from "@galley/core/read-page";
 import type { PageReading, PageTrace } from "@galley/core/result";
 import type { Document, Resolution, Scan } from "@galley/formats/decode/scan";
@@ -19,7 +19,7 @@ export async function readInMode(
   options: RecognitionSettings & { trace?: boolean },
 ): Promise<PageRead> {
   const isScene = options.mode === "scene";
-  const read = isScene ? (await import("@galley/core/scene/read-scene")).readScene : readPage;
+  const read = isScene ? (await import("@galley/core/read-scene")).readScene : readPage;
   const started = performance.now();
   const decoded = await (isScene ? document.photograph(number) : document.page(number));
   const decode = Math.round(performance.now() - started);

@@ -1,5 +1,4 @@
-import { Random } from "@galley/core/numeric/random";
-import { sum } from "@galley/core/numeric/statistics";
+import { Random, sum } from "@galley/core/numeric";
 import { expect, test } from "vitest";
 import { type Estimate, estimateRatio, estimateShare, estimateTotal } from "./estimate.ts";
 import { drawSample } from "./sample.ts";

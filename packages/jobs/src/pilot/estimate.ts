@@ -1,5 +1,5 @@
 /** Totals and ratios from a sample of sources and, within each, of pages: the usual two-stage survey formulas. */
-import { mean, sum } from "@galley/core/numeric/statistics";
+import { mean, sum } from "@galley/core/numeric";
 
 /** With its 95% interval. */
 export interface Estimate {

@@ -1,4 +1,4 @@
-import { sum } from "@galley/core/numeric/statistics";
+import { sum } from "@galley/core/numeric";
 import { POOR } from "../catalogue/scale.ts";
 import type { Failure } from "../errors.ts";
 import type { Tally } from "../sources/entry.ts";

@@ -3,7 +3,7 @@
  * files are likelier to be drawn, so that a few long documents among single pages are not missed.
  */
 import { hash } from "node:crypto";
-import { sum } from "@galley/core/numeric/statistics";
+import { sum } from "@galley/core/numeric";
 import { count, type Entry, emptyTally, type SourceEntry, type Tally } from "../sources/entry.ts";
 
 /** Files up to this size have the same chance, and larger ones a chance in proportion to their size. */

@@ -1,4 +1,4 @@
-import { Random } from "@galley/core/numeric/random";
+import { Random } from "@galley/core/numeric";
 import { expect, test } from "vitest";
 import { Claims } from "./claims.ts";
 

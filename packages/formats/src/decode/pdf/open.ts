@@ -1,4 +1,4 @@
-import type { GreyImage } from "@galley/core/image/grey";
+import type { GreyImage } from "@galley/core/image";
 import { cut, damaged } from "../../errors.ts";
 import { checkPages } from "../limits.ts";
 import { decodeEnough } from "../reduced.ts";

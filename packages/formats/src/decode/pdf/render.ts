@@ -1,4 +1,4 @@
-import type { GreyImage } from "@galley/core/image/grey";
+import type { GreyImage } from "@galley/core/image";
 import { damaged } from "../../errors.ts";
 import { type Photograph, photographSize, type Scan } from "../scan.ts";
 import { pageObjects } from "./objects.ts";

@@ -1,5 +1,5 @@
 import { deflateSync } from "node:zlib";
-import type { GreyImage } from "@galley/core/image/grey";
+import type { GreyImage } from "@galley/core/image";
 import { pdfEntries, readCodestream } from "../../decode/codestream.ts";
 import { hasAdobeSegment, isCommonJpeg } from "../../decode/jpeg.ts";
 import { pngChunks } from "../../decode/png.ts";

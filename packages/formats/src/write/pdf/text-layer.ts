@@ -1,5 +1,5 @@
 import { PDFName, type PDFPageLeaf } from "@cantoo/pdf-lib";
-import { median } from "@galley/core/numeric/statistics";
+import { median } from "@galley/core/numeric";
 import type { Line, Point } from "@galley/core/result";
 import type { Matrix } from "../../decode/pdf/objects.ts";
 import { cornersOf } from "../blocks.ts";

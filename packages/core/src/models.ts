@@ -1,0 +1,3 @@
+/** Entry point: model folders. */
+export * from "./models/folder.ts";
+export * from "./models/load.ts";

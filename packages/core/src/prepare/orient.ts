@@ -1,0 +1,112 @@
+import { turn, type View } from "../image/view.ts";
+import { hasPassage, shareSideBySide } from "../lines/neighbours.ts";
+import type { Models } from "../models/load.ts";
+import type { Look, Reading } from "../recognise/line-reader.ts";
+import { findRegions, type PageRegions } from "../regions/find-regions.ts";
+import type { Stopwatch } from "../report/stopwatch.ts";
+import type { PageReading } from "../result.ts";
+import { type Survey, survey } from "./survey.ts";
+
+type Rotation = PageReading["rotation"];
+
+export interface Oriented extends Survey {
+  rotation: Rotation;
+  /** The network's view of the lines that were tried and their readings in no language, by their place among the candidates. */
+  looks: Map<number, { look: Look; plain: Reading }>;
+  /** Characters in those lines that read with confidence, and all their characters. */
+  legible: number;
+  tried: number;
+}
+
+const TRIAL_LINES = 6;
+/** In x-heights. */
+const LONGEST_TRIAL = 110;
+const MANY_LETTERS = 6000;
+/** So few letters cost little to try both ways. */
+const FEW_LETTERS = 600;
+/** Shares of the trial's characters: enough to settle the matter at once, and too few to go on with. */
+const PLAINLY_UPRIGHT = 0.6;
+const ILLEGIBLE = 0.35;
+/** A turn must do better by this factor and these characters, since figures and specks read as something either way up. */
+const beats = (turned: number, upright: number): boolean => turned > 1.4 * upright + 3;
+
+/** Reads a few of the longest lines. */
+async function trial(
+  { candidates, reader }: Survey,
+  upsideDown: boolean,
+): Promise<Pick<Oriented, "looks" | "legible" | "tried">> {
+  const result = { looks: new Map(), legible: 0, tried: 0 };
+  for (let i = 0; i < Math.min(candidates.length, TRIAL_LINES); i++) {
+    const path = reader.pathOf(candidates[i]);
+    const share = Math.min(1, (LONGEST_TRIAL * path.xHeight) / (path.right - path.left));
+    const look = await reader.look({ ...path, right: path.left + share * (path.right - path.left) }, upsideDown);
+    const plain = reader.read(look);
+    const { words } = plain;
+    if (share === 1) result.looks.set(i, { look, plain });
+    result.legible += words.reduce(
+      (total, { text, confidence }) => total + (text.length > 1 ? text.length * confidence : 0),
+      0,
+    );
+    result.tried += Math.max(
+      0.5 * share * candidates[i].members.length,
+      words.reduce((total, { text }) => total + text.length, 0),
+    );
+  }
+  return result;
+}
+
+export function isLegible({ legible, tried }: Oriented): boolean {
+  return legible > ILLEGIBLE * tried;
+}
+
+/** Finds the lines in a view, and tries how they read. */
+export async function tryView(
+  view: View,
+  regions: PageRegions,
+  rotation: Rotation,
+  models: Models,
+  watch: Stopwatch,
+): Promise<Oriented> {
+  const surveyed = await survey(view, regions, models, watch);
+  const result = { ...surveyed, rotation, ...(await trial(surveyed, false)) };
+  watch.lap("recognise");
+  return result;
+}
+
+/** Finds which way up the page is: letters sit closer than lines do, and upright lines read best. */
+export async function orient(
+  supplied: View,
+  expected: number | undefined,
+  models: Models,
+  watch: Stopwatch,
+): Promise<Oriented> {
+  const { filter } = models.page;
+  const first = findRegions(supplied.image, expected, filter);
+  const attempt = async (rotation: Rotation): Promise<Oriented> => {
+    const view = rotation === 0 ? supplied : turn(supplied, rotation);
+    const regions: PageRegions = rotation === 0 ? first : findRegions(view.image, first.xHeight * first.scale, filter);
+    return tryView(view, regions, rotation, models, watch);
+  };
+  const eitherWayUp = async (rotation: 0 | 90): Promise<Oriented> => {
+    const upright = await attempt(rotation);
+    if (
+      upright.legible >= PLAINLY_UPRIGHT * upright.tried ||
+      !beats((await trial(upright, true)).legible, upright.legible)
+    )
+      return upright;
+    const over = await attempt(rotation === 0 ? 180 : 270);
+    return beats(over.legible, upright.legible) ? over : upright;
+  };
+
+  const sideBySide = shareSideBySide(first.letters, first.xHeight);
+  const likelier = await eitherWayUp(sideBySide < 0.4 ? 90 : 0);
+  // Thousands of letters that cannot agree on a direction are no text.
+  if (sideBySide > 0.75 || first.letters.count > MANY_LETTERS || (isLegible(likelier) && likelier.legible > 30))
+    return likelier;
+  // Among a picture's blots, the other way is worth a try only if a caption seems to run that way.
+  const isPicture = first.hasScreen || first.letters.count > FEW_LETTERS;
+  if (isPicture && !hasPassage(first.letters, first.xHeight, sideBySide < 0.4 ? 1 : -1)) return likelier;
+  const other = await eitherWayUp(sideBySide < 0.4 ? 0 : 90);
+  const [level, sideways] = sideBySide < 0.4 ? [other, likelier] : [likelier, other];
+  return beats(sideways.legible, level.legible) ? sideways : level;
+}

@@ -1,0 +1,87 @@
+import { heightAt } from "../lines/baseline.ts";
+import type { PageGroups } from "../lines/group-regions.ts";
+import { repeat } from "../numeric/repeat.ts";
+import type { Language } from "../recognise/language/language.ts";
+import type { LineReader } from "../recognise/line-reader.ts";
+import { type Rect, rectOf } from "../regions/boxes.ts";
+import { Grid } from "../regions/grid.ts";
+import type { Point } from "../result.ts";
+import type { ReadLine } from "./verify.ts";
+
+/** A large initial that stands beside the first lines of a paragraph. */
+export interface DropCapital extends Rect {
+  letter: number;
+  text: string;
+  confidence: number;
+}
+
+/** In x-heights of the page: two to six lines. */
+const LOWEST = 3;
+const TALLEST = 18;
+const LEAST_CLARITY = 0.7;
+/** After this many blots that read as no letter, the rest are taken for a picture's too. */
+const PATIENCE = 20;
+
+/** Tall lone letters with lines of small type on their right and none on their left, which read as one capital. */
+export async function findDropCapitals(
+  { letters, xHeight, search, divided }: PageGroups,
+  reader: LineReader,
+): Promise<DropCapital[]> {
+  const { count, top, bottom, x, y } = letters;
+  const tall: number[] = [];
+  repeat(
+    count,
+    (i) => bottom[i] - top[i] >= LOWEST * xHeight && bottom[i] - top[i] <= TALLEST * xHeight && tall.push(i),
+  );
+  if (tall.length === 0) return [];
+  const grouped = new Uint8Array(count);
+  for (const { members } of search.groups) for (let i = 0; i < members.length; i++) grouped[members[i]] = 1;
+  const grid = new Grid(x, y, count, 4 * xHeight);
+  const capitals: DropCapital[] = [];
+  let misses = 0;
+  for (const letter of tall.filter((i) => !grouped[i])) {
+    if (misses === PATIENCE) break;
+    const height = bottom[letter] - top[letter];
+    const box = rectOf(letters, letter);
+    const text = (from: number, to: number): number[] =>
+      [...grid.found.subarray(0, grid.search(from, box.top, to, box.bottom))].filter((i) => grouped[i]);
+    const beside = text(box.right, box.right + 4 * xHeight).map((i) => y[i]);
+    if (beside.length < 3 || Math.max(...beside) - Math.min(...beside) < 1.5 * xHeight) continue;
+    if (text(box.left - 2 * xHeight, box.left).some((i) => !divided(x[i], x[letter], y[i]))) continue;
+
+    const baseline: Point[] = [
+      [box.left, box.bottom],
+      [box.right, box.bottom],
+    ];
+    const path = reader.pathOf({ ...box, baseline, xHeight: height / 1.45 });
+    // The margin on the right would show the small type.
+    const reading = reader.read(await reader.look({ ...path, right: path.right - 0.7 * path.xHeight }));
+    if (/^\p{L}$/u.test(reading.text) && reading.clarity > LEAST_CLARITY) {
+      capitals.push({ ...box, letter, text: reading.text.toUpperCase(), confidence: reading.words[0].confidence });
+    } else {
+      misses++;
+    }
+  }
+  return capitals;
+}
+
+/** The drop capital that begins a line, and whether it is part of the line's first word. */
+export function initialOf(
+  { candidate, reading }: ReadLine,
+  capitals: DropCapital[],
+  language: Language | undefined,
+): (DropCapital & { joined: boolean }) | undefined {
+  const { left, baseline, xHeight } = candidate;
+  const foot = heightAt(baseline, left);
+  const capital = capitals.find(
+    ({ right, top }) => Math.abs(left - right) < 3 * xHeight && foot > top && foot < top + 2.6 * xHeight,
+  );
+  if (!capital) return undefined;
+  // "A" or "I" may be a word by itself.
+  const rest = /^[\p{L}]*/u.exec(reading.text)?.[0] ?? "";
+  const known = (word: string): boolean => language?.dictionary.has(word) ?? false;
+  return {
+    ...capital,
+    joined: !(/[AEIOYÀÈ]/.test(capital.text) && rest.length > 1 && known(rest) && !known(capital.text + rest)),
+  };
+}

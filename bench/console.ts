@@ -5,9 +5,9 @@ import { cpSync, linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Listing, Overview } from "@galley/console/server/collection";
-import type { Sheet, ShownPage } from "@galley/console/server/desk";
 import pidusage from "pidusage";
+import type { Listing, Overview } from "../apps/console/src/server/collection.ts";
+import type { Sheet, ShownPage } from "../apps/console/src/server/desk.ts";
 
 const BIN = "apps/cli/bin/galley.js";
 const REPEATS = 20;

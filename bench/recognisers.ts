@@ -1,8 +1,8 @@
 /** The recognisers and decoders side by side on transcribed pages: `recognisers.ts CORPUS [PAGES_OF_EACH_SET]`. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { openDocument } from "@galley/formats/decode/document";
-import { pairTranscriptions } from "@galley/formats/truth/pairs";
+import { openDocument } from "@galley/formats/decode";
+import { pairTranscriptions } from "@galley/formats/truth";
 import { comparableForm, countErrors, type Errors, errorRates } from "#core/learn/evaluate/errors";
 import { loadModels } from "#core/models/load";
 import { readPage } from "#core/read-page";

@@ -70,7 +70,7 @@ async function bundle(
  * left out, so that a change to them does not have an archive read everything again.
  */
 async function engineDigest(): Promise<string> {
-  const modules = ["core/read-page", "core/read-scene", "core/models", "formats/decode/document"];
+  const modules = ["core/read-page", "core/read-scene", "core/models", "formats/decode"];
   const whole = { codeSplitting: false, minify: { compress: false, mangle: false } };
   const files = await Promise.all(modules.map((module) => bundle("digest", `@galley/${module}`, whole)));
   const text = files.map(([file]) => file.text).join();
@@ -106,7 +106,7 @@ const define = { GALLEY: JSON.stringify({ version, build: await engineDigest() }
 const files = [
   ...(await pages()),
   ...(await bundle("engine", "packages/jobs/src/engine/main.ts", PROGRAM)),
-  ...(await bundle("galley", "apps/cli/src/main.ts", PROGRAM, define)),
+  ...(await bundle("galley", "src/main.ts", PROGRAM, define)),
   ...(await bundle("library", "apps/cli/src/library/galley.ts", {}, define)),
   ...(await bundle("method", "apps/cli/src/library/method.ts", {}, define)),
   await licences(),

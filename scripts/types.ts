@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 
 const FOLDER = "dist/types";
 
@@ -13,9 +14,9 @@ for (const name of readdirSync(FOLDER, { recursive: true, encoding: "utf8" })) {
   const root = relative(dirname(path), FOLDER).replaceAll(sep, "/");
   const declarations = readFileSync(path, "utf8")
     .replace(/"(\.[^"]+)\.ts"/g, '"$1.js"')
-    .replace(
-      /"@galley\/(\w+)\/([^"]+)"/g,
-      (_, workspace, file) => `"${posix.join(root, "packages", workspace, "src", file)}.js"`,
-    );
+    .replace(/"(@galley\/[^"]+)"/g, (_, entry) => {
+      const source = relative(".", fileURLToPath(import.meta.resolve(entry))).replaceAll(sep, "/");
+      return `"${posix.join(root, source).replace(/\.ts$/, ".js")}"`;
+    });
   writeFileSync(path, declarations);
 }

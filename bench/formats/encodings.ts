@@ -5,7 +5,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pageText } from "@galley/formats/write/text";
+import { pageText } from "@galley/formats/write";
 import { readFolder } from "./read-folder.ts";
 
 const LEAST_RECALL = 0.99;

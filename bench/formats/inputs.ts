@@ -1,6 +1,6 @@
 /** Rendered inputs for the benchmark of formats, made once and kept. */
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { type Sharp, toGrey } from "@galley/formats/decode/vips";
+import { type Sharp, toGrey } from "@galley/formats/decode";
 import type { GreyImage } from "#core/image/grey";
 import { scan } from "#core/learn/render/degrade";
 import { PageComposer } from "#core/learn/render/page";

@@ -1,11 +1,11 @@
 /** Measures one decoder or writer in a process of its own, so that the peak memory is its own: TASK FILE WARM-UP-FILE. */
 import { readFileSync } from "node:fs";
-import { openDocument } from "@galley/formats/decode/document";
+import type { StoredFormat } from "@galley/formats";
+import { cornersOf } from "@galley/formats";
+import { openDocument } from "@galley/formats/decode";
+import { drawOverlay } from "@galley/formats/overlay";
 import type { ReadPage } from "@galley/formats/result";
-import { cornersOf } from "@galley/formats/write/blocks";
-import type { StoredFormat } from "@galley/formats/write/options";
-import { writeOutputs } from "@galley/formats/write/outputs";
-import { drawOverlay } from "@galley/formats/write/overlay";
+import { writeOutputs } from "@galley/formats/write";
 import type { Line } from "#core/result";
 import { lineOf, pageOf, resultOf } from "../../test/formats/results.ts";
 

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { sourceName } from "@galley/formats";
 import { parseResult, type Result } from "@galley/formats/result";
-import { sourceName } from "@galley/formats/write/names";
 
 const GALLEY = fileURLToPath(new URL("../../apps/cli/bin/galley.js", import.meta.url));
 

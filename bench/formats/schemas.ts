@@ -1,8 +1,8 @@
 /** Validates ALTO and PAGE for every page of a corpus: `npm run check:schemas -- FOLDER`, with schemas/ and corpus/pages/ in it. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ALTO_VERSIONS, type OutputOptions, type StoredFormat, UNITS } from "@galley/formats/write/options";
-import { writeOutputs } from "@galley/formats/write/outputs";
+import { ALTO_VERSIONS, type OutputOptions, type StoredFormat, UNITS } from "@galley/formats";
+import { writeOutputs } from "@galley/formats/write";
 import { memoryPages, validateXML } from "xmllint-wasm";
 import { AWKWARD_NAME, awkwardResult } from "../../test/formats/results.ts";
 import { readFolder } from "./read-folder.ts";

@@ -1,6 +1,6 @@
 /** Rendered pages at the edges of what archives hold, in a warm engine: does cost grow only with the job? */
 import { join } from "node:path";
-import { sharp } from "@galley/formats/decode/vips";
+import { sharp } from "@galley/formats/decode";
 import { rescale } from "#core/image/band";
 import { type GreyImage, greyImage } from "#core/image/grey";
 import { shrink } from "#core/image/shrink";

@@ -1,7 +1,7 @@
 /** The memory that each stage takes for a page. */
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { openDocument } from "@galley/formats/decode/document";
+import { openDocument } from "@galley/formats/decode";
 import { loadModels } from "#core/models/load";
 import { readPage } from "#core/read-page";
 import { Stopwatch } from "#core/report/stopwatch";

@@ -1,6 +1,6 @@
-import { Ledger } from "@galley/jobs/batch/ledger";
-import { BATCH_VERSION, newRunId } from "@galley/jobs/batch/submission";
-import { count, emptyTally } from "@galley/jobs/sources/entry";
+import { BATCH_VERSION, newRunId } from "@galley/jobs";
+import { Ledger } from "@galley/jobs/queue";
+import { count, emptyTally } from "@galley/storage";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openSite } from "../support/open-site.ts";

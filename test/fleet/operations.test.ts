@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { WorkQueue } from "@galley/jobs/batch/queue";
+import { WorkQueue } from "@galley/jobs/queue";
 import { Worker } from "bullmq";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../support/fixtures.ts";

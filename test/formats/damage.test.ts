@@ -1,5 +1,5 @@
-import { SourceError } from "@galley/formats/errors";
-import { writeOutputs } from "@galley/formats/write/outputs";
+import { SourceError } from "@galley/formats";
+import { writeOutputs } from "@galley/formats/write";
 import { describe, expect, test } from "vitest";
 import { Random } from "#core/numeric/random";
 import {

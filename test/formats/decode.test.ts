@@ -1,11 +1,9 @@
-import { openDocument } from "@galley/formats/decode/document";
-import { hasSourceExtension } from "@galley/formats/decode/extensions";
-import { withLumaFirst } from "@galley/formats/decode/jpeg";
-import { checkBytes, MAX_PAGES } from "@galley/formats/decode/limits";
-import { fromPixels, sharp, toGrey } from "@galley/formats/decode/vips";
+import { checkBytes, hasSourceExtension, MAX_PAGES } from "@galley/formats";
+import { fromPixels, openDocument, sharp, toGrey } from "@galley/formats/decode";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { greyImage } from "#core/image/grey";
+import { withLumaFirst } from "../../packages/formats/src/decode/jpeg.ts";
 import {
   card,
   decodeAll,

@@ -2,11 +2,10 @@
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { PDFDocument, PDFName } from "@cantoo/pdf-lib";
-import { openDocument, type Scan } from "@galley/formats/decode/document";
-import { type Directory, stripsOf, tiffPages } from "@galley/formats/decode/tiff";
-import { fromPixels, type Sharp } from "@galley/formats/decode/vips";
+import { fromPixels, openDocument, type Scan, type Sharp } from "@galley/formats/decode";
 import type { GreyImage } from "#core/image/grey";
 import { PageComposer } from "#core/learn/render/page";
+import { type Directory, stripsOf, tiffPages } from "../../packages/formats/src/decode/tiff.ts";
 import { roman } from "../pages/type-case.ts";
 
 export const PHRASES = ["The harbour board met", "on the first Monday"];

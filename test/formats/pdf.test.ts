@@ -1,11 +1,11 @@
 import { PDFDocument, PDFRawStream } from "@cantoo/pdf-lib";
-import { PdfFile, slots, withMemory } from "@galley/formats/decode/pdf/pdfium";
-import { render } from "@galley/formats/decode/pdf/render";
-import { entry } from "@galley/formats/decode/pdf/structure";
-import { toGrey } from "@galley/formats/decode/vips";
-import { failedPage } from "@galley/formats/pages";
-import { writeOutputs } from "@galley/formats/write/outputs";
+import { failedPage } from "@galley/formats";
+import { toGrey } from "@galley/formats/decode";
+import { writeOutputs } from "@galley/formats/write";
 import { describe, expect, test } from "vitest";
+import { PdfFile, slots, withMemory } from "../../packages/formats/src/decode/pdf/pdfium.ts";
+import { render } from "../../packages/formats/src/decode/pdf/render.ts";
+import { entry } from "../../packages/formats/src/decode/pdf/structure.ts";
 import {
   card,
   decodeAll,

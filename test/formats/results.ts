@@ -1,8 +1,7 @@
 /** Results made up for the writers, with no engine. */
 
-import { failedPage } from "@galley/formats/pages";
+import { cornersOf, failedPage } from "@galley/formats";
 import type { Page, ReadPage, Result } from "@galley/formats/result";
-import { cornersOf } from "@galley/formats/write/blocks";
 import type { Line } from "#core/result";
 
 const LETTER = { width: 12, height: 24, ascent: 18 };

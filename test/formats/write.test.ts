@@ -1,8 +1,8 @@
-import { sharp } from "@galley/formats/decode/vips";
+import { outputNames, sourceName } from "@galley/formats";
+import { sharp } from "@galley/formats/decode";
+import { drawOverlay } from "@galley/formats/overlay";
 import { jsonSchema, parseResult } from "@galley/formats/result";
-import { outputNames, sourceName } from "@galley/formats/write/names";
-import { writeOutputs } from "@galley/formats/write/outputs";
-import { drawOverlay } from "@galley/formats/write/overlay";
+import { writeOutputs } from "@galley/formats/write";
 import { XMLParser } from "fast-xml-parser";
 import { describe, expect, test } from "vitest";
 import { validateXML } from "xmllint-wasm";

@@ -1,5 +1,5 @@
 import { PDFDocument } from "@cantoo/pdf-lib";
-import { openDocument } from "@galley/formats/decode/document";
+import { openDocument } from "@galley/formats/decode";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 

@@ -1,5 +1,5 @@
-import { Ledger, liveStatus } from "@galley/jobs/batch/ledger";
-import type { BatchStatus } from "@galley/jobs/batch/status";
+import type { BatchStatus } from "@galley/jobs";
+import { Ledger, liveStatus } from "@galley/jobs/queue";
 import { type Env, type Finished, type Running, start, until } from "./galley.ts";
 import { S3Proxy } from "./proxy.ts";
 import { type RedisServer, type RedisSettings, startRedis } from "./redis.ts";

@@ -4,7 +4,7 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BatchStatus } from "@galley/jobs/batch/status";
+import type { BatchStatus } from "@galley/jobs";
 import { Random } from "#core/numeric/random";
 import { enginesOf, galley, type Running, until } from "./galley.ts";
 import { FAULTS } from "./proxy.ts";

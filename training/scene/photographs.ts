@@ -1,7 +1,7 @@
 /** A folder of photographs with word boxes, as in the ICDAR 2003 set: NAME.jpg beside NAME.gt.json. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { openDocument } from "@galley/formats/decode/document";
+import { openDocument } from "@galley/formats/decode";
 import type { Rect } from "#core/regions/boxes";
 import type { Box } from "#core/result";
 import type { SceneImage } from "#core/scene/picture";

@@ -1,10 +1,9 @@
 /** The feeder keeps a batch's queue topped up from its stored listing, and writes its record as chunks finish. */
-import { type Fleet, needsFeeder } from "@galley/jobs/batch/fleet";
-import type { LiveRun } from "@galley/jobs/batch/ledger";
-import { type FeedJob, jobPriority, type SourceJob } from "@galley/jobs/batch/queue";
-import { BatchRecords, isPending, withOutcomes } from "@galley/jobs/batch/records";
-import { type BatchStatus, statusOf } from "@galley/jobs/batch/status";
-import type { Entry, Outcome } from "@galley/jobs/sources/entry";
+
+import { BatchRecords, type BatchStatus, isPending, statusOf, withOutcomes } from "@galley/jobs";
+import type { LiveRun } from "@galley/jobs/queue";
+import { type FeedJob, type Fleet, jobPriority, needsFeeder, type SourceJob } from "@galley/jobs/queue";
+import type { Entry, Outcome } from "@galley/storage";
 
 export const ROUND_MS = 500;
 /** The queue holds this many seconds of a batch's work, within bounds that keep Redis small. */

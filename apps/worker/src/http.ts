@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { messageOf, UsageError } from "@galley/jobs/errors";
+import { messageOf, UsageError } from "@galley/storage";
 
 export interface Probes {
   /** Why the worker cannot take jobs, if it cannot. */

@@ -1,18 +1,23 @@
-import { backoffMs, isPassing } from "@galley/jobs/backoff";
-import type { Fleet } from "@galley/jobs/batch/fleet";
-import { type FeedJob, type JobData, jobPriority, type PagesJob, type SourceJob } from "@galley/jobs/batch/queue";
-import type { ListedSubmission } from "@galley/jobs/batch/submission";
-import { isSourceFault, messageOf, ServiceError } from "@galley/jobs/errors";
-import { processShare, processSource, type Share } from "@galley/jobs/results/process-source";
-import { LONG_DOCUMENT, type Workshop } from "@galley/jobs/results/read-pages";
-import { type Outcome, unavailable } from "@galley/jobs/sources/entry";
-import { isWorking } from "@galley/jobs/store/health";
+import type { ListedSubmission } from "@galley/jobs";
+import { type JobContext, LONG_DOCUMENT, processShare, processSource, type Share } from "@galley/jobs";
+import type { Fleet } from "@galley/jobs/queue";
+import { type FeedJob, type JobData, jobPriority, type PagesJob, type SourceJob } from "@galley/jobs/queue";
+import {
+  backoffMs,
+  isPassing,
+  isSourceFault,
+  isWorking,
+  messageOf,
+  type Outcome,
+  ServiceError,
+  unavailable,
+} from "@galley/storage";
 import { Semaphore } from "async-mutex";
 import { DelayedError, type Job, WaitingChildrenError } from "bullmq";
 import type { Logger } from "pino";
 import { feed, ROUND_MS } from "./feeder.ts";
-import type { Keeper } from "./keeper.ts";
 import type { Metrics } from "./metrics.ts";
+import type { BatchWatchdog } from "./watchdog.ts";
 
 /** A job that has lost this many workers is started alone, so that if it is the killer it takes no other along. */
 const SUSPECT_STALLS = 2;
@@ -22,10 +27,10 @@ const MOST_PARTS = 32;
 /** After this many attempts to share a document out, its own job reads what is left. */
 const ROUNDS = 3;
 
-export interface Crew {
+export interface WorkerServices {
   fleet: Fleet;
-  workshop: Workshop;
-  keeper: Keeper;
+  context: JobContext;
+  watchdog: BatchWatchdog;
   metrics: Metrics;
   log: Logger;
   tries: number;
@@ -41,15 +46,18 @@ async function putBack(job: Job<JobData>, change: Partial<JobData>, delayMs: num
 
 /** Does what each kind of job asks. A job ends only with an outcome in the ledger, or when nobody wants it. */
 export class Jobs {
-  private readonly seats: Semaphore;
+  private readonly slots: Semaphore;
 
-  constructor(private readonly crew: Crew) {
-    this.seats = new Semaphore(crew.workshop.pool.appetite);
+  constructor(private readonly services: WorkerServices) {
+    this.slots = new Semaphore(services.context.pool.maxInFlight);
   }
 
   async process(job: Job<JobData>): Promise<void> {
     const { data } = job;
-    const log = this.crew.log.child({ batch: data.batch, source: data.kind === "feed" ? undefined : data.source.uri });
+    const log = this.services.log.child({
+      batch: data.batch,
+      source: data.kind === "feed" ? undefined : data.source.uri,
+    });
     try {
       if (data.kind === "feed") await this.feed(job, data, log);
       else await this.admit(job as ReadingJob, log);
@@ -60,8 +68,8 @@ export class Jobs {
   }
 
   private async feed(job: Job<JobData>, data: FeedJob, log: Logger): Promise<void> {
-    this.crew.keeper.watch(data.batch, data.out);
-    const { next, ended } = await feed(this.crew.fleet, data);
+    this.services.watchdog.watch(data.batch, data.out);
+    const { next, ended } = await feed(this.services.fleet, data);
     if (next) await putBack(job, { last: next, waits: 0 }, ROUND_MS);
     if (!ended) return;
     const { state, total, done, failed, pending, skipped } = ended;
@@ -69,14 +77,14 @@ export class Jobs {
   }
 
   private async admit(job: ReadingJob, log: Logger): Promise<void> {
-    const { fleet, keeper, workshop } = this.crew;
-    const submission = (await fleet.ledger.wanted(job.data)) && (await keeper.submission(job.data));
+    const { fleet, watchdog, context } = this.services;
+    const submission = (await fleet.ledger.wanted(job.data)) && (await watchdog.submission(job.data));
     if (!submission) return;
-    if (submission.models !== workshop.identity.models) {
-      const models = `it needs the models ${submission.models}, and a worker has ${workshop.identity.models}`;
+    if (submission.models !== context.identity.models) {
+      const models = `it needs the models ${submission.models}, and a worker has ${context.identity.models}`;
       throw new ServiceError(`${models}: start workers with the --model that it was submitted with`, false);
     }
-    if (job.stalledCounter < SUSPECT_STALLS) return this.seats.runExclusive(() => this.read(job, submission, log));
+    if (job.stalledCounter < SUSPECT_STALLS) return this.slots.runExclusive(() => this.read(job, submission, log));
 
     const alone = async (): Promise<void> => {
       const { trials = 0 } = job.data;
@@ -91,21 +99,21 @@ export class Jobs {
         throw error;
       });
     };
-    await this.seats.runExclusive(alone, workshop.pool.appetite);
+    await this.slots.runExclusive(alone, context.pool.maxInFlight);
   }
 
   private async read(job: ReadingJob, { plan, priority }: ListedSubmission, log: Logger): Promise<void> {
-    const { workshop } = this.crew;
+    const { context } = this.services;
     const { data } = job;
     if (data.kind === "pages") {
-      await processShare(workshop, plan, data);
+      await processShare(context, plan, data);
       log.info({ from: data.numbers[0], to: data.numbers.at(-1) }, "pages read");
       return;
     }
     const { rounds = 0 } = data;
     if (rounds) await this.awaitParts(job);
     const started = performance.now();
-    const outcome = await processSource(workshop, plan, data.source, rounds < ROUNDS);
+    const outcome = await processSource(context, plan, data.source, rounds < ROUNDS);
     if (outcome.status !== "shared") {
       return this.settle(data, outcome, log.child({ ms: Math.round(performance.now() - started) }));
     }
@@ -127,7 +135,7 @@ export class Jobs {
     await job.updateData({ ...job.data, source, rounds: round } as SourceJob);
     await job.changePriority({ priority });
     const parent = { id: job.id as string, queue: job.queueQualifiedName };
-    await this.crew.fleet.queue.add(parts, { priority, parent, removeDependencyOnFailure: true }, round);
+    await this.services.fleet.queue.add(parts, { priority, parent, removeDependencyOnFailure: true }, round);
   }
 
   /** Sets the job aside while any of its parts is unfinished. BullMQ queues it again after the last. */
@@ -137,22 +145,23 @@ export class Jobs {
 
   /** A part just ends: the document's own job finds the pages missing and answers for them. */
   private async settle(data: SourceJob | PagesJob, outcome: Outcome, log: Logger): Promise<void> {
-    if (data.kind === "pages" || !(await this.crew.fleet.ledger.settle(data, data.source.uri, outcome))) return;
-    this.crew.metrics.source(outcome);
+    if (data.kind === "pages" || !(await this.services.fleet.ledger.settle(data, data.source.uri, outcome))) return;
+    this.services.metrics.source(outcome);
     if (outcome.status === "done") log.info({ pages: outcome.pages, reused: Boolean(outcome.reused) }, "source done");
     else log.warn({ pages: outcome.pages, code: outcome.error.code, error: outcome.error.message }, "source failed");
   }
 
   /** A try counts against a source only when storage is otherwise working, so no outage can fail it. */
   private async setback(job: Job<JobData>, error: unknown, log: Logger): Promise<void> {
-    const { fleet, keeper, workshop, metrics } = this.crew;
+    const { fleet, watchdog, context, metrics } = this.services;
     const { data } = job;
     if (data.kind === "pages" && isSourceFault(error)) return;
-    if (workshop.stopping?.aborted) return putBack(job, {}, 0);
-    const submission = data.kind !== "feed" && isPassing(error) ? await keeper.submission(data) : undefined;
+    if (context.stopping?.aborted) return putBack(job, {}, 0);
+    const submission = data.kind !== "feed" && isPassing(error) ? await watchdog.submission(data) : undefined;
     const itsOwn = submission && (await isWorking(fleet.store, submission.plan.out));
     const [waits, tries] = [(data.waits ?? 0) + 1, (data.tries ?? 0) + (itsOwn ? 1 : 0)];
-    if (data.kind !== "feed" && tries >= this.crew.tries) return this.settle(data, unavailable(error as Error), log);
+    if (data.kind !== "feed" && tries >= this.services.tries)
+      return this.settle(data, unavailable(error as Error), log);
     const delayMs = backoffMs(waits);
     metrics.retry();
     log.warn({ error: messageOf(error), delayMs }, "will try again");

@@ -1,7 +1,7 @@
 import type { Page } from "@galley/formats/result";
-import type { Fleet } from "@galley/jobs/batch/fleet";
-import type { EnginePool } from "@galley/jobs/engine/pool";
-import type { Outcome } from "@galley/jobs/sources/entry";
+import type { EnginePool } from "@galley/jobs";
+import type { Fleet } from "@galley/jobs/queue";
+import type { Outcome } from "@galley/storage";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 
 const STAGE_BUCKETS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];

@@ -2,18 +2,15 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { joinFleet } from "@galley/jobs/batch/fleet";
-import { type JobData, QUEUE } from "@galley/jobs/batch/queue";
-import { type Connection, PREFIX } from "@galley/jobs/batch/redis";
-import { Roster, type WorkerReport } from "@galley/jobs/batch/roster";
-import { messageOf } from "@galley/jobs/errors";
-import type { Workshop } from "@galley/jobs/results/read-pages";
+import type { JobContext } from "@galley/jobs";
+import { connectRedis, type JobData, joinFleet, PREFIX, QUEUE, Roster, type WorkerReport } from "@galley/jobs/queue";
+import { messageOf } from "@galley/storage";
 import { Worker } from "bullmq";
-import type { Logger } from "pino";
+import { pino } from "pino";
 import { serveProbes } from "./http.ts";
 import { Jobs } from "./jobs.ts";
-import { Keeper } from "./keeper.ts";
 import { Metrics } from "./metrics.ts";
+import { BatchWatchdog } from "./watchdog.ts";
 
 const TEND_MS = 3000;
 const PROBE_MS = 2000;
@@ -41,17 +38,14 @@ async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
 }
 
 /** Takes jobs until told to stop, then drains. The caller ends the process, since Redis may be holding a socket. */
-export async function runWorker(
-  given: Workshop,
-  redis: Connection,
-  log: Logger,
-  options: WorkerOptions,
-): Promise<void> {
+export async function runWorker(given: JobContext, options: WorkerOptions): Promise<void> {
+  const redis = await connectRedis(process.env.REDIS_URL, true);
+  const log = pino({ timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } });
   const { stopping, tries } = options;
   const { pool, store, identity } = given;
   const fleet = joinFleet(store, redis);
   const metrics = new Metrics();
-  const keeper = new Keeper(fleet, log);
+  const watchdog = new BatchWatchdog(fleet, log);
   const roster = new Roster(redis);
   const self: WorkerReport = {
     host: hostname(),
@@ -61,12 +55,12 @@ export async function runWorker(
     busy: 0,
     pages: 0,
   };
-  const onPage: Workshop["onPage"] = (page) => {
+  const onPage: JobContext["onPage"] = (page) => {
     self.pages++;
     metrics.page(page);
   };
-  const workshop = { ...given, stopping, onPage, onStage: metrics.stage.bind(metrics) };
-  const jobs = new Jobs({ fleet, workshop, keeper, metrics, log, tries });
+  const context = { ...given, stopping, onPage, onStage: metrics.stage.bind(metrics) };
+  const jobs = new Jobs({ fleet, context, watchdog, metrics, log, tries });
 
   // A worker whose engine cannot start should say so now, not take jobs.
   await pool.use((engine) => engine.start());
@@ -93,7 +87,7 @@ export async function runWorker(
   const worker = new Worker<JobData>(QUEUE, (job) => jobs.process(job), {
     connection: redis,
     prefix: PREFIX,
-    concurrency: pool.appetite,
+    concurrency: pool.maxInFlight,
     lockDuration: options.leaseSeconds * 1000,
     stalledInterval: (options.leaseSeconds * 1000) / 2,
     // BullMQ would fail the innocent jobs of a lost worker along with the guilty. Jobs decides instead.
@@ -104,10 +98,10 @@ export async function runWorker(
   log.info({ engines: pool.size, port, ...identity }, "worker ready");
 
   const tend = async (): Promise<void> => {
-    await keeper.watchAll().catch((error) => log.warn({ error: messageOf(error) }, "cannot list the batches"));
+    await watchdog.watchAll().catch((error) => log.warn({ error: messageOf(error) }, "cannot list the batches"));
     while (!stopping.aborted) {
       await within(PROBE_MS, roster.report({ ...self, busy: pool.busy }));
-      await keeper.tend();
+      await watchdog.tend();
       await sleep(TEND_MS);
     }
   };

@@ -1,21 +1,25 @@
-import pMap from "p-map";
-import { isPassing, patiently } from "./backoff.ts";
-import type { Failure } from "./errors.ts";
-import type { Plan } from "./plan.ts";
-import { processSource } from "./results/process-source.ts";
-import type { Workshop } from "./results/read-pages.ts";
-import { type FailedSource, noteFailures } from "./results/run-failures.ts";
+import type { Failure } from "@galley/storage";
 import {
+  checkBuckets,
   count,
   emptyTally,
+  isPassing,
+  isWorking,
+  listSources,
   type Outcome,
+  patiently,
+  prepareOutput,
+  type Selection,
   type Source,
   type SourceEntry,
   type Tally,
   unavailable,
-} from "./sources/entry.ts";
-import { listSources, type Selection } from "./sources/list.ts";
-import { checkBuckets, isWorking, prepareOutput } from "./store/health.ts";
+} from "@galley/storage";
+import pMap from "p-map";
+import type { Plan } from "./plan.ts";
+import { processSource } from "./results/process-source.ts";
+import type { JobContext } from "./results/read-pages.ts";
+import { type FailedSource, noteFailures } from "./results/run-failures.ts";
 
 export interface LocalRun {
   plan: Plan;
@@ -27,17 +31,17 @@ export interface LocalRun {
   say(news: string): void;
 }
 
-async function readSource(workshop: Workshop, { plan, tries, say }: LocalRun, source: Source): Promise<Outcome> {
+async function readSource(context: JobContext, { plan, tries, say }: LocalRun, source: Source): Promise<Outcome> {
   try {
-    return await patiently(() => processSource(workshop, plan, source), say, tries);
+    return await patiently(() => processSource(context, plan, source), say, tries);
   } catch (error) {
-    if (isPassing(error) && (await isWorking(workshop.store, plan.out))) return unavailable(error);
+    if (isPassing(error) && (await isWorking(context.store, plan.out))) return unavailable(error);
     throw error;
   }
 }
 
 /** Reads a selection on this machine. It lists everything first, so that a collision is refused before any work. */
-export async function readLocally(given: Workshop, run: LocalRun): Promise<Tally> {
+export async function readLocally(given: JobContext, run: LocalRun): Promise<Tally> {
   const { plan, selection } = run;
   const { store, pool } = given;
   await checkBuckets(store, [...selection.inputs, plan.out]);
@@ -56,9 +60,9 @@ export async function readLocally(given: Workshop, run: LocalRun): Promise<Tally
     pagesRead++;
     report();
   };
-  const workshop = { ...given, onPage };
+  const context = { ...given, onPage };
   const read = async (source: SourceEntry): Promise<void> => {
-    const outcome = source.status === "pending" ? await readSource(workshop, run, source) : source;
+    const outcome = source.status === "pending" ? await readSource(context, run, source) : source;
     count(tally, outcome);
     if (outcome.status === "failed") {
       failures.push({ name: source.name, error: outcome.error });
@@ -68,7 +72,7 @@ export async function readLocally(given: Workshop, run: LocalRun): Promise<Tally
   };
   report();
   pool.expect(sources.length);
-  await pMap(sources, read, { concurrency: pool.appetite });
+  await pMap(sources, read, { concurrency: pool.maxInFlight });
   await noteFailures(store, plan.out, selection, failures);
   return tally;
 }

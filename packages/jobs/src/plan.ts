@@ -1,19 +1,12 @@
 import { hash } from "node:crypto";
 import type { RecogniserSettings } from "@galley/core/settings";
 import type { Result } from "@galley/formats/result";
-import type { Format, OutputOptions } from "@galley/formats/write/options";
+import type { Delivery } from "@galley/storage";
 
 /** Everything that a user can choose and that changes what is read. All of it enters the fingerprint. */
 export interface RecognitionSettings extends RecogniserSettings {
   language?: string;
   mode?: "page" | "scene";
-}
-
-/** Which files are written, and where. None of it enters the fingerprint. */
-export interface Delivery {
-  out: string;
-  formats: Format[];
-  output: OutputOptions;
 }
 
 /** What a run or a batch asks for. */
@@ -31,9 +24,6 @@ export interface EngineIdentity {
   /** A digest of the model folder. */
   models: string;
 }
-
-/** Galley's own files under the output folder: batch records, and the finished pages of unfinished documents. */
-export const STATE_FOLDER = "_galley";
 
 export function shortDigest(...parts: unknown[]): string {
   return hash("sha256", JSON.stringify(parts)).slice(0, 16);

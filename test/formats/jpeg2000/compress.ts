@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Sharp } from "@galley/formats/decode/vips";
+import type { Sharp } from "@galley/formats/decode";
 
 /** Encodes with OpenJPEG's opj_compress, which must be installed. */
 export async function compress(image: Sharp, extension: string, ...flags: string[]): Promise<Buffer> {

@@ -3,7 +3,7 @@
  * opj_compress: `npx tsx test/formats/jpeg2000/write.ts`.
  */
 import { writeFileSync } from "node:fs";
-import type { Sharp } from "@galley/formats/decode/vips";
+import type { Sharp } from "@galley/formats/decode";
 import { PageComposer } from "#core/learn/render/page";
 import { ENGLISH, roman } from "../../pages/type-case.ts";
 import { card, grey, picture } from "../files.ts";

@@ -1,9 +1,8 @@
+import { warn } from "@galley/command";
 import type { Table } from "@galley/core/learn";
 import { type ExperimentOptions, runExperiments } from "@galley/core/learn";
-import { percentageChart } from "@galley/formats/write/chart";
-import { inFolder, parseLocation } from "@galley/jobs/store/location";
-import { openStore } from "@galley/jobs/store/open";
-import { warn } from "../terminal.ts";
+import { percentageChart } from "@galley/formats/write";
+import { inFolder, openStore, parseLocation } from "@galley/storage";
 import { plainTable } from "./eval-tables.ts";
 
 function markdown({ name, title, columns, rows, plot }: Table): string {

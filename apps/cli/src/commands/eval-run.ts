@@ -1,3 +1,5 @@
+import type { ModelFlags } from "@galley/command";
+import { counted, EXIT, type ReadingFlags, readModel, settingsOf, startProgress } from "@galley/command";
 import {
   type BoxScores,
   commonestConfusions,
@@ -14,16 +16,9 @@ import {
 import { type Models, openModels } from "@galley/core/models";
 import type { PageReading } from "@galley/core/result";
 import { parseResult } from "@galley/formats/result";
-import { fitToImage, parseLayout } from "@galley/formats/truth/layout";
-import { parseWordBoxes } from "@galley/formats/truth/words";
-import { readInMode } from "@galley/jobs/engine/read-in-mode";
-import { SourceFailure, UsageError } from "@galley/jobs/errors";
-import { inFolder, parseLocation, safeName } from "@galley/jobs/store/location";
-import { openStore } from "@galley/jobs/store/open";
-import { readModel } from "../model-source.ts";
-import type { ModelFlags } from "../options.ts";
-import { type ReadingFlags, settingsOf } from "../reading.ts";
-import { counted, EXIT, startProgress } from "../terminal.ts";
+import { fitToImage, parseLayout, parseWordBoxes } from "@galley/formats/truth";
+import { readInMode } from "@galley/jobs/engine";
+import { inFolder, openStore, parseLocation, SourceFailure, safeName, UsageError } from "@galley/storage";
 import { plainTable, rate } from "./eval-tables.ts";
 import { type Item, Material } from "./train-material.ts";
 

@@ -1,6 +1,6 @@
-import { printable } from "@galley/formats/write/writer";
+import { TABLE_STYLE } from "@galley/command";
+import { printable } from "@galley/formats";
 import Table from "cli-table3";
-import { TABLE_STYLE } from "../terminal.ts";
 
 export function rate(share: number): string {
   return `${(100 * share).toFixed(2)}%`;

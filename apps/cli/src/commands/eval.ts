@@ -1,7 +1,6 @@
-import { UsageError } from "@galley/jobs/errors";
+import { wholeNumber, withModelOption, withReadingOptions } from "@galley/command";
+import { UsageError } from "@galley/storage";
 import { type Command, Option } from "commander";
-import { wholeNumber, withModelOption } from "../options.ts";
-import { withReadingOptions } from "../reading.ts";
 
 export function registerEval(program: Command): void {
   const reading = ["model", "lang", "mode", "recogniser", "decoder", "wordClassifier", "lines"];

@@ -1,22 +1,37 @@
-import { hasSourceExtension } from "@galley/formats/decode/extensions";
-import { ResultError } from "@galley/formats/errors";
+import {
+  counted,
+  type DeliveryFlags,
+  deliveryOf,
+  type EngineFlags,
+  EXIT,
+  openJobContext,
+  startProgress,
+  withEngineOptions,
+  withFormatOptions,
+} from "@galley/command";
+import { hasSourceExtension, outputNames, ResultError, sourceName } from "@galley/formats";
 import type { Result } from "@galley/formats/result";
-import { outputNames, sourceName } from "@galley/formats/write/names";
-import { withCorrections } from "@galley/jobs/corrections/stored";
-import { failureOf, ServiceError, SourceFailure, UsageError } from "@galley/jobs/errors";
-import { type Delivery, STATE_FOLDER } from "@galley/jobs/plan";
-import { withSource } from "@galley/jobs/results/process-source";
-import type { Workshop } from "@galley/jobs/results/read-pages";
-import { readResult, resultLocation } from "@galley/jobs/results/stored";
-import { unchanged, writeFormats } from "@galley/jobs/results/write-formats";
-import { checkBuckets, prepareOutput } from "@galley/jobs/store/health";
-import { inFolder, lastSegment, parseLocation, pathBelow, safeName } from "@galley/jobs/store/location";
-import type { Store } from "@galley/jobs/store/store";
+import type { JobContext } from "@galley/jobs";
+import { readResult, resultLocation, unchanged, withSource, writeFormats } from "@galley/jobs";
+import { withCorrections } from "@galley/review/corrections";
+import type { Store } from "@galley/storage";
+import {
+  checkBuckets,
+  type Delivery,
+  failureOf,
+  inFolder,
+  lastSegment,
+  parseLocation,
+  pathBelow,
+  prepareOutput,
+  ServiceError,
+  SourceFailure,
+  STATE_FOLDER,
+  safeName,
+  UsageError,
+} from "@galley/storage";
 import type { Command } from "commander";
 import pMap from "p-map";
-import { type DeliveryFlags, deliveryOf, type EngineFlags, withEngineOptions, withFormatOptions } from "../options.ts";
-import { counted, EXIT, startProgress } from "../terminal.ts";
-import { openWorkshop } from "../workshop.ts";
 
 type ExportFlags = Partial<DeliveryFlags> & EngineFlags & { sources?: string };
 
@@ -66,12 +81,12 @@ async function findStored(store: Store, inputs: string[], flags: ExportFlags): P
   return [...new Set(writers.values())];
 }
 
-async function write(workshop: Workshop, stored: Stored, result: Result, sources?: string): Promise<number> {
+async function write(context: JobContext, stored: Stored, result: Result, sources?: string): Promise<number> {
   const { name, delivery } = stored;
   const uri = sources ? inFolder(sources, name) : result.source.uri;
   const isInPlace = resultLocation(delivery.out, name) === stored.uri;
   const formats = delivery.formats.filter((format) => !(isInPlace && format === "json"));
-  return withSource(workshop, { uri, name }, (fetch) => {
+  return withSource(context, { uri, name }, (fetch) => {
     const file = async (): Promise<{ path: string; revision: string }> => {
       const { path, revision } = await fetch().catch((error) => {
         if (!(error instanceof SourceFailure)) throw error;
@@ -80,9 +95,9 @@ async function write(workshop: Workshop, stored: Stored, result: Result, sources
           `a PDF needs the scan ${uri}: ${error.message}; if it has moved, give --sources`,
         );
       });
-      return unchanged(workshop.pool, uri, { path, revision }, result);
+      return unchanged(context.pool, uri, { path, revision }, result);
     };
-    return writeFormats(workshop, { ...delivery, formats }, { name, result, file, onlyMissing: false });
+    return writeFormats(context, { ...delivery, formats }, { name, result, file, onlyMissing: false });
   });
 }
 
@@ -92,18 +107,18 @@ async function exportResults(typed: string[], flags: ExportFlags): Promise<void>
   }
   const inputs = typed.map(parseLocation);
   const [out, sources] = [flags.out, flags.sources].map((location) => location && parseLocation(location));
-  const workshop = await openWorkshop(flags);
-  await checkBuckets(workshop.store, [...inputs, out ?? "", sources ?? ""]);
-  const all = await findStored(workshop.store, inputs, flags);
+  const context = await openJobContext(flags);
+  await checkBuckets(context.store, [...inputs, out ?? "", sources ?? ""]);
+  const all = await findStored(context.store, inputs, flags);
   if (out) await prepareOutput(out);
 
   const progress = await startProgress();
   const tally = { done: 0, failed: 0, skipped: 0, files: 0 };
   const exportOne = async (stored: Stored): Promise<"done" | "failed" | "skipped"> => {
     try {
-      const result = await readResult(workshop.store, stored.uri);
+      const result = await readResult(context.store, stored.uri);
       if (!result) throw new SourceFailure("missing", "no such file");
-      const files = await write(workshop, stored, await withCorrections(workshop.store, stored.uri, result), sources);
+      const files = await write(context, stored, await withCorrections(context.store, stored.uri, result), sources);
       tally.files += files;
       const unread = result.pages.find((page) => page.status === "failed");
       if (unread)
@@ -121,9 +136,9 @@ async function exportResults(typed: string[], flags: ExportFlags): Promise<void>
     tally[outcome]++;
     progress.update(tally.done + tally.failed + tally.skipped, all.length, counted(tally.files, "file"));
   };
-  await pMap(all, step, { concurrency: workshop.pool.appetite }).finally(() => {
+  await pMap(all, step, { concurrency: context.pool.maxInFlight }).finally(() => {
     progress.stop();
-    return workshop.pool.close();
+    return context.pool.close();
   });
   const { done, failed, skipped, files } = tally;
   const passedOver = skipped ? `; ${counted(skipped, "other file")} skipped` : "";

@@ -1,22 +1,25 @@
-import { readLocally } from "@galley/jobs/local-run";
-import type { Command } from "commander";
 import {
+  counted,
   type EngineFlags,
+  EXIT,
+  openJobContext,
   type PlanFlags,
   planOf,
   selectionOf,
+  startProgress,
+  summary,
   withEngineOptions,
   withPlanOptions,
-} from "../options.ts";
-import { counted, EXIT, startProgress, summary } from "../terminal.ts";
-import { openWorkshop } from "../workshop.ts";
+} from "@galley/command";
+import { readLocally } from "@galley/jobs";
+import type { Command } from "commander";
 
 async function ocr(inputs: string[], flags: PlanFlags & EngineFlags & { json?: boolean }): Promise<void> {
   const [selection, plan] = [selectionOf(inputs, flags), planOf(flags)];
-  const workshop = await openWorkshop(flags);
+  const context = await openJobContext(flags);
   const progress = await startProgress();
   const failures: object[] = [];
-  const tally = await readLocally(workshop, {
+  const tally = await readLocally(context, {
     plan,
     selection,
     tries: flags.tries,
@@ -28,7 +31,7 @@ async function ocr(inputs: string[], flags: PlanFlags & EngineFlags & { json?: b
     },
   }).finally(() => {
     progress.stop();
-    return workshop.pool.close();
+    return context.pool.close();
   });
   const seconds = Number(process.uptime().toFixed(1));
   if (flags.json) console.log(JSON.stringify({ ...tally, pending: 0, seconds, failures }));

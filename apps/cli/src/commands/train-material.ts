@@ -1,15 +1,12 @@
 /** A user's images with their transcriptions, for `train` and `eval`. */
 
+import { counted, warn } from "@galley/command";
 import type { KnownLine } from "@galley/core/learn";
 import { cutOutLine, locateLine } from "@galley/core/learn";
-import { type Document, openDocument } from "@galley/formats/decode/document";
-import { fitToImage, parseLayout } from "@galley/formats/truth/layout";
-import { pairTranscriptions, type Transcribed } from "@galley/formats/truth/pairs";
-import { decodeText } from "@galley/formats/truth/text";
-import { isSourceFault, SourceFailure, UsageError } from "@galley/jobs/errors";
-import { inFolder, parseLocation, pathBelow } from "@galley/jobs/store/location";
-import type { Store } from "@galley/jobs/store/store";
-import { counted, warn } from "../terminal.ts";
+import { type Document, openDocument } from "@galley/formats/decode";
+import { decodeText, fitToImage, pairTranscriptions, parseLayout, type Transcribed } from "@galley/formats/truth";
+import type { Store } from "@galley/storage";
+import { inFolder, isSourceFault, parseLocation, pathBelow, SourceFailure, UsageError } from "@galley/storage";
 
 /** Locations, with the image's path below its folder as `name`. */
 export type Item = Transcribed & { name: string };

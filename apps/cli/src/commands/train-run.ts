@@ -1,14 +1,11 @@
+import type { ModelFlags } from "@galley/command";
+import { counted, EXIT, readModel, warn } from "@galley/command";
 import type { ErrorRates } from "@galley/core/learn";
 import { TrainingError, type TrainingReport, type TrainOptions, trainModel } from "@galley/core/learn";
 import { MANIFEST, manifestText } from "@galley/core/models";
-import { printable } from "@galley/formats/write/writer";
-import { UsageError } from "@galley/jobs/errors";
-import { inFolder, parseLocation } from "@galley/jobs/store/location";
-import { openStore } from "@galley/jobs/store/open";
+import { printable } from "@galley/formats";
+import { inFolder, openStore, parseLocation, UsageError } from "@galley/storage";
 import type { Command } from "commander";
-import { readModel } from "../model-source.ts";
-import type { ModelFlags } from "../options.ts";
-import { counted, EXIT, warn } from "../terminal.ts";
 import { plainTable, rate } from "./eval-tables.ts";
 import { Material } from "./train-material.ts";
 

@@ -1,6 +1,6 @@
+import { positive, wholeNumber, withModelOption } from "@galley/command";
 import { RECOGNISERS } from "@galley/core/settings";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { positive, wholeNumber, withModelOption } from "../options.ts";
 
 function share(text: string): number {
   if (!/^0?\.?\d*$/.test(text) || !(Number(text) <= 0.9) || text === "")

@@ -1,18 +1,13 @@
 /** Galley for a user's own program: `import { openGalley } from "galley-ocr"`. */
 import { rm, writeFile } from "node:fs/promises";
+import { checkModel, ENGINE_DEFAULTS, openJobContext, settingsOf } from "@galley/command";
+import { FORMATS, type OutputOptions, type StoredFormat } from "@galley/formats";
 import type { Result } from "@galley/formats/result";
-import { FORMATS, type OutputOptions, type StoredFormat } from "@galley/formats/write/options";
-import type { Output } from "@galley/formats/write/outputs";
-import { UsageError } from "@galley/jobs/errors";
-import type { RecognitionSettings } from "@galley/jobs/plan";
-import { readSource, writeResult } from "@galley/jobs/results/in-memory";
-import type { Source } from "@galley/jobs/sources/entry";
-import { lastSegment, parseLocation } from "@galley/jobs/store/location";
-import { spoolPath } from "@galley/jobs/store/spool";
-import { checkModel } from "../model-source.ts";
-import { ENGINE_DEFAULTS } from "../options.ts";
-import { settingsOf } from "../reading.ts";
-import { openWorkshop } from "../workshop.ts";
+import type { Output } from "@galley/formats/write";
+import type { RecognitionSettings } from "@galley/jobs";
+import { readSource, writeResult } from "@galley/jobs";
+import type { Source } from "@galley/storage";
+import { lastSegment, parseLocation, spoolPath, UsageError } from "@galley/storage";
 
 export type { Box, Line, Point, Word } from "@galley/core/result";
 export type { FailedPage, Page, ReadPage, Result } from "@galley/formats/result";
@@ -61,12 +56,12 @@ async function withSource<T>(input: Input, work: (source: Source) => Promise<T>)
 /** Pages are read in child processes, which start when first needed, so they never block or crash the caller. */
 export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
   const { pageSeconds = ENGINE_DEFAULTS.pageSeconds, pageMemory = ENGINE_DEFAULTS.pageMemory } = options;
-  const workshop = await openWorkshop({ ...ENGINE_DEFAULTS, ...options, pageSeconds, pageMemory });
+  const context = await openJobContext({ ...ENGINE_DEFAULTS, ...options, pageSeconds, pageMemory });
   return {
     async read(input, asked = {}) {
       const settings = settingsOf({ ...asked, lang: asked.language });
-      checkModel(workshop.manifest, settings);
-      const result = await withSource(input, (source) => readSource(workshop, source, settings));
+      checkModel(context.manifest, settings);
+      const result = await withSource(input, (source) => readSource(context, source, settings));
       return typeof input === "string" ? result : { ...result, source: { ...result.source, uri: FROM_MEMORY } };
     },
     async write(result, format, { name, source = result.source.uri, ...output } = {}) {
@@ -75,8 +70,8 @@ export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
       if (format === "pdf" && source === FROM_MEMORY)
         throw new UsageError("a PDF of a scan read from bytes needs them again: give the scan as `source`");
       const named = name ?? (result.source.uri === FROM_MEMORY ? "scan" : lastSegment(result.source.uri));
-      return withSource(source, ({ uri }) => writeResult(workshop, { uri, name: named }, result, format, output));
+      return withSource(source, ({ uri }) => writeResult(context, { uri, name: named }, result, format, output));
     },
-    close: () => workshop.pool.close(),
+    close: () => context.pool.close(),
   };
 }

@@ -1,5 +1,6 @@
 /** The engine's parts, for programs that work with pixels and models themselves: `import ... from "galley-ocr/method"`. */
 
+export { SHIPPED_MODELS } from "@galley/command";
 export { backward, baumWelch, forward, unroll, viterbi } from "@galley/core/hmm";
 export type { GreyImage } from "@galley/core/image";
 export {
@@ -16,4 +17,3 @@ export {
 export { loadModels, openModels, readModelFiles } from "@galley/core/models";
 export { readPage } from "@galley/core/read-page";
 export { readScene } from "@galley/core/read-scene";
-export { SHIPPED_MODELS } from "../installation.ts";

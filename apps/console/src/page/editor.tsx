@@ -1,4 +1,4 @@
-import { isDoubtful } from "@galley/jobs/catalogue/scale";
+import { isDoubtful } from "@galley/review/scale";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ShownLine } from "../server/desk.ts";

@@ -2,8 +2,8 @@
 
 import type { Box } from "@galley/core/result";
 import { uprightPoint } from "@galley/core/result";
-import { cornersOf, enclose } from "@galley/formats/write/blocks";
-import { isDoubtful } from "@galley/jobs/catalogue/scale";
+import { cornersOf, enclose } from "@galley/formats/blocks";
+import { isDoubtful } from "@galley/review/scale";
 import type { VNode } from "preact";
 import type { ShownLine, ShownPage } from "../server/desk.ts";
 

@@ -1,5 +1,5 @@
 /** A page's scan beside its text. */
-import { isDoubtful } from "@galley/jobs/catalogue/scale";
+import { isDoubtful } from "@galley/review/scale";
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { PageName, Position } from "../server/collection.ts";

@@ -1,5 +1,5 @@
-import { printable } from "@galley/formats/write/writer";
-import type { Row } from "@galley/jobs/catalogue/row";
+import { printable } from "@galley/formats";
+import type { Row } from "@galley/review";
 import { stringify } from "csv-stringify/sync";
 
 const CHUNK_ROWS = 10_000;

@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { grouped } from "@galley/core/numeric";
-import type { Row } from "@galley/jobs/catalogue/row";
-import { inOrder } from "@galley/jobs/catalogue/select";
-import { summarise } from "@galley/jobs/catalogue/summary";
+import type { Row } from "@galley/review";
+import { inOrder, summarise } from "@galley/review";
 import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import prettyMs from "pretty-ms";

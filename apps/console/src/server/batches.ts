@@ -1,14 +1,18 @@
-import { type Fleet, joinFleet } from "@galley/jobs/batch/fleet";
-import { liveStatus } from "@galley/jobs/batch/ledger";
-import { BatchRecords } from "@galley/jobs/batch/records";
-import { connectRedis } from "@galley/jobs/batch/redis";
-import { Roster, type WorkerReport } from "@galley/jobs/batch/roster";
-import type { BatchStatus } from "@galley/jobs/batch/status";
-import type { Catalogue } from "@galley/jobs/catalogue/catalogue";
-import { messageOf, UsageError } from "@galley/jobs/errors";
-import { asFolder } from "@galley/jobs/store/location";
-import type { Store } from "@galley/jobs/store/store";
-import { control, retry } from "@galley/producer/control";
+import type { BatchStatus } from "@galley/jobs";
+import { BatchRecords } from "@galley/jobs";
+import {
+  connectRedis,
+  control,
+  type Fleet,
+  joinFleet,
+  liveStatus,
+  Roster,
+  retry,
+  type WorkerReport,
+} from "@galley/jobs/queue";
+import type { Catalogue } from "@galley/review";
+import type { Store } from "@galley/storage";
+import { asFolder, messageOf, UsageError } from "@galley/storage";
 import { LRUCache } from "lru-cache";
 import pMap from "p-map";
 

@@ -1,10 +1,16 @@
-import { Catalogue } from "@galley/jobs/catalogue/catalogue";
-import type { Row } from "@galley/jobs/catalogue/row";
-import { type Filter, inOrder, matcher, type ORDERS } from "@galley/jobs/catalogue/select";
-import { type Summary, summarise } from "@galley/jobs/catalogue/summary";
-import { unreadSources } from "@galley/jobs/catalogue/unread";
-import { messageOf } from "@galley/jobs/errors";
-import type { Store } from "@galley/jobs/store/store";
+import type { Row } from "@galley/review";
+import {
+  Catalogue,
+  type Filter,
+  inOrder,
+  matcher,
+  type ORDERS,
+  type Summary,
+  summarise,
+  unreadSources,
+} from "@galley/review";
+import type { Store } from "@galley/storage";
+import { messageOf } from "@galley/storage";
 
 /** Between looks at storage: at least this long, and this many times as long as the last listing took. */
 const REST = { ms: 3000, factor: 10 };

@@ -1,15 +1,19 @@
 import type { Box } from "@galley/core/result";
 import type { FailedPage, Page, ReadPage, Result } from "@galley/formats/result";
-import type { Catalogue } from "@galley/jobs/catalogue/catalogue";
-import { rowsOf } from "@galley/jobs/catalogue/row";
-import { type CorrectedLine, correctedLines, correctionsFor } from "@galley/jobs/corrections/apply";
-import { type Edit, editLine } from "@galley/jobs/corrections/edit";
-import type { Correction } from "@galley/jobs/corrections/record";
-import { readCorrections } from "@galley/jobs/corrections/stored";
-import { SourceFailure } from "@galley/jobs/errors";
-import type { Scans } from "@galley/jobs/results/scans";
-import { readResult, resultLocation } from "@galley/jobs/results/stored";
-import type { Store } from "@galley/jobs/store/store";
+import { readResult, resultLocation } from "@galley/jobs";
+import type { Catalogue, Scans } from "@galley/review";
+import { rowsOf } from "@galley/review";
+import type { Correction } from "@galley/review/corrections";
+import {
+  type CorrectedLine,
+  correctedLines,
+  correctionsFor,
+  type Edit,
+  editLine,
+  readCorrections,
+} from "@galley/review/corrections";
+import type { Store } from "@galley/storage";
+import { SourceFailure } from "@galley/storage";
 import { LRUCache } from "lru-cache";
 import { TILE } from "../view/tiles.ts";
 import type { PageName } from "./collection.ts";

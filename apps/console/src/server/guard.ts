@@ -1,6 +1,6 @@
 /** Who may use the console. */
 import { BlockList, isIPv6 } from "node:net";
-import { UsageError } from "@galley/jobs/errors";
+import { UsageError } from "@galley/storage";
 import type { MiddlewareHandler } from "hono";
 import { basicAuth } from "hono/basic-auth";
 import { secureHeaders } from "hono/secure-headers";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { KINDS, ORDERS } from "@galley/jobs/catalogue/select";
-import { isSourceFault, messageOf, ServiceError, UsageError } from "@galley/jobs/errors";
+import { KINDS, ORDERS } from "@galley/review";
+import { isSourceFault, messageOf, ServiceError, UsageError } from "@galley/storage";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";

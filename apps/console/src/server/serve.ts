@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { messageOf, UsageError } from "@galley/jobs/errors";
-import type { Workshop } from "@galley/jobs/results/read-pages";
-import { Scans } from "@galley/jobs/results/scans";
+import type { JobContext } from "@galley/jobs";
+import { Scans } from "@galley/review";
+import { messageOf, UsageError } from "@galley/storage";
 import { getRequestListener } from "@hono/node-server";
 import { Batches } from "./batches.ts";
 import { Collection } from "./collection.ts";
@@ -21,13 +21,13 @@ export interface ConsoleOptions {
 }
 
 /** Starts the server, and gives its address. */
-export async function serveConsole(workshop: Workshop, options: ConsoleOptions): Promise<string> {
+export async function serveConsole(context: JobContext, options: ConsoleOptions): Promise<string> {
   const { results, sources, host, port, env } = options;
   const token = env[TOKEN_VARIABLE];
   checkExposure(host, token);
-  const { store } = workshop;
+  const { store } = context;
   const collection = await Collection.open(store, results);
-  const desk = new Desk(store, collection.catalogue, new Scans(workshop, sources));
+  const desk = new Desk(store, collection.catalogue, new Scans(context, sources));
   const app = routes(collection, desk, new Batches(store, collection.catalogue, env.REDIS_URL), token);
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, host), "listening").catch((error) => {

@@ -1,7 +1,6 @@
 /** What the console and the report both show. */
-import type { Row } from "@galley/jobs/catalogue/row";
-import { bandOf, POOR } from "@galley/jobs/catalogue/scale";
-import type { Summary } from "@galley/jobs/catalogue/summary";
+import type { Row, Summary } from "@galley/review";
+import { bandOf, POOR } from "@galley/review/scale";
 import type { ComponentChildren, VNode } from "preact";
 import { bandName, counted, percent, whole } from "./format.ts";
 

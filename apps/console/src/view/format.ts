@@ -1,4 +1,4 @@
-import { BANDS } from "@galley/jobs/catalogue/scale";
+import { BANDS } from "@galley/review/scale";
 
 const WHOLE = new Intl.NumberFormat("en");
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 });

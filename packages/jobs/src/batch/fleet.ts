@@ -1,4 +1,4 @@
-import type { Store } from "../store/store.ts";
+import type { Store } from "@galley/storage";
 import { Ledger, type LiveBatch, type LiveRun } from "./ledger.ts";
 import { WorkQueue } from "./queue.ts";
 import { BatchRecords } from "./records.ts";

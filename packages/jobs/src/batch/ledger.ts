@@ -1,4 +1,4 @@
-import { emptyTally, type Outcome, type Tally } from "../sources/entry.ts";
+import { emptyTally, type Outcome, type Tally } from "@galley/storage";
 import { type Connection, fromRedis, PREFIX } from "./redis.ts";
 import { SCRIPTS, type Script } from "./scripts.ts";
 import { type BatchStatus, type OpenListing, type RunState, type Standing, statusOf, whileListing } from "./status.ts";

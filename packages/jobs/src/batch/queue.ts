@@ -1,6 +1,6 @@
+import type { Source } from "@galley/storage";
 import { type JobsOptions, Queue } from "bullmq";
 import type { Share } from "../results/process-source.ts";
-import type { Source } from "../sources/entry.ts";
 import type { Place, RunId } from "./ledger.ts";
 import { type Connection, fromRedis, PREFIX } from "./redis.ts";
 import { PRIORITIES, type Priority } from "./submission.ts";

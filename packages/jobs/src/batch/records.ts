@@ -1,9 +1,6 @@
+import type { Entry, Outcome, SourceEntry, Store } from "@galley/storage";
+import { inFolder, lastSegment, ServiceError, STATE_FOLDER } from "@galley/storage";
 import pMap from "p-map";
-import { ServiceError } from "../errors.ts";
-import { STATE_FOLDER } from "../plan.ts";
-import type { Entry, Outcome, SourceEntry } from "../sources/entry.ts";
-import { inFolder, lastSegment } from "../store/location.ts";
-import type { Store } from "../store/store.ts";
 import { type BatchStatus, statusOf, whileListing } from "./status.ts";
 import { type ListedSubmission, parseVersioned, type Submission } from "./submission.ts";
 

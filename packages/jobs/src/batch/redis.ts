@@ -1,5 +1,5 @@
+import { messageOf, ServiceError, UsageError } from "@galley/storage";
 import { Cluster, Redis, type RedisOptions } from "ioredis";
-import { messageOf, ServiceError, UsageError } from "../errors.ts";
 
 export type Connection = Redis | Cluster;
 

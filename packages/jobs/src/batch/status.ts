@@ -1,4 +1,4 @@
-import { emptyTally, type Tally } from "../sources/entry.ts";
+import { emptyTally, type Tally } from "@galley/storage";
 import { BATCH_VERSION, type Cause, type ListedSubmission, type Priority } from "./submission.ts";
 
 export type RunState = "running" | "paused" | "cancelled" | "complete";

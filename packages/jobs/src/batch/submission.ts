@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { messageOf, ServiceError, UsageError } from "../errors.ts";
+import type { Selection, Tally } from "@galley/storage";
+import { messageOf, ServiceError, UsageError } from "@galley/storage";
 import type { Plan } from "../plan.ts";
-import type { Tally } from "../sources/entry.ts";
-import type { Selection } from "../sources/list.ts";
 
 export const BATCH_VERSION = 1;
 export const PRIORITIES = ["urgent", "high", "normal", "low"] as const;

@@ -1,6 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { messageOf } from "../errors.ts";
-import { onDeath } from "../reaper.ts";
+import { messageOf, onDeath } from "@galley/storage";
 import type { Reply, Request } from "./protocol.ts";
 import { MALLOC, v8Flags } from "./tuning.ts";
 

@@ -1,4 +1,4 @@
-import { ServiceError, SourceFailure } from "../errors.ts";
+import { ServiceError, SourceFailure } from "@galley/storage";
 import { Child, type Ending } from "./child.ts";
 import type { Input, ModelFolder, Reply, Request, Task, Value } from "./protocol.ts";
 

@@ -2,11 +2,10 @@
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { loadModels, readManifest } from "@galley/core/models";
-import { type Document, openDocument, type Scan } from "@galley/formats/decode/document";
-import { storedPage } from "@galley/formats/pages";
-import { type Output, writeOutputs } from "@galley/formats/write/outputs";
-import { SourceFailure } from "../errors.ts";
-import { folderStore } from "../store/folder.ts";
+import { storedPage } from "@galley/formats";
+import { type Document, openDocument, type Scan } from "@galley/formats/decode";
+import { type Output, writeOutputs } from "@galley/formats/write";
+import { folderStore, SourceFailure } from "@galley/storage";
 import type { SourceFile } from "./protocol.ts";
 import { readInMode } from "./read-in-mode.ts";
 import { serve } from "./serve.ts";
@@ -58,7 +57,7 @@ serve({
     const { trace, ...reading } = read.reading;
     const page = storedPage(number, read.resolution, reading);
     if (!trace) return { page };
-    const { drawOverlay } = await import("@galley/formats/write/overlay");
+    const { drawOverlay } = await import("@galley/formats/overlay");
     const { image } = read.scan ?? (await document.page(number));
     return { page, overlay: await drawOverlay(image, reading, trace) };
   },

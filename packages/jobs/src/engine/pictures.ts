@@ -5,8 +5,8 @@ import { cutOutLine } from "@galley/core/learn";
 import { clamp } from "@galley/core/numeric";
 import type { Box, Point } from "@galley/core/result";
 import { uprightPoint } from "@galley/core/result";
-import type { Scan } from "@galley/formats/decode/scan";
-import { fromPixels } from "@galley/formats/decode/vips";
+import type { Scan } from "@galley/formats/decode";
+import { fromPixels } from "@galley/formats/decode";
 import type { LineOrder, TileOrder } from "./protocol.ts";
 
 /** In line heights: the paper shown to the left and right of a line. */

@@ -25,7 +25,7 @@ export class EnginePool {
   }
 
   /** How many sources to have in hand: for each engine, one being read, one being fetched and one being stored. */
-  get appetite(): number {
+  get maxInFlight(): number {
     return 3 * this.size;
   }
 
@@ -55,7 +55,7 @@ export class EnginePool {
 
   /** Whether little waits: under half of what has been done, and of what a long job keeps in hand. */
   private get isNearlyDone(): boolean {
-    return 2 * this.limit.pendingCount < Math.min(this.finished, this.appetite);
+    return 2 * this.limit.pendingCount < Math.min(this.finished, this.maxInFlight);
   }
 
   private grow(later = false): void {

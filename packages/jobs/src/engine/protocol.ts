@@ -1,8 +1,8 @@
 import type { Box, Line } from "@galley/core/result";
+import type { OutputOptions, StoredFormat } from "@galley/formats";
 import type { ReadPage, Result } from "@galley/formats/result";
-import type { OutputOptions, StoredFormat } from "@galley/formats/write/options";
-import type { Output } from "@galley/formats/write/outputs";
-import type { Failure } from "../errors.ts";
+import type { Output } from "@galley/formats/write";
+import type { Failure } from "@galley/storage";
 import type { RecognitionSettings } from "../plan.ts";
 
 /** An engine opens the file itself, so a source's bytes never cross between processes. */

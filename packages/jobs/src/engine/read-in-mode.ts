@@ -1,7 +1,7 @@
 import type { Models } from "@galley/core/models";
 import { readPage } from "@galley/core/read-page";
 import type { PageReading, PageTrace } from "@galley/core/result";
-import type { Document, Resolution, Scan } from "@galley/formats/decode/scan";
+import type { Document, Resolution, Scan } from "@galley/formats/decode";
 import type { RecognitionSettings } from "../plan.ts";
 
 export interface PageRead {

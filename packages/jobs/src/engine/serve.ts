@@ -1,4 +1,4 @@
-import { failureOf, isSourceFault, messageOf } from "../errors.ts";
+import { failureOf, isSourceFault, messageOf } from "@galley/storage";
 import type { Reply, Request, Tasks } from "./protocol.ts";
 
 /** Makes this process an engine that answers its parent. */

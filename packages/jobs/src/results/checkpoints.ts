@@ -1,8 +1,8 @@
 import type { Page } from "@galley/formats/result";
+import type { Store } from "@galley/storage";
+import { inFolder, lastSegment, STATE_FOLDER } from "@galley/storage";
 import pMap from "p-map";
-import { STATE_FOLDER, shortDigest } from "../plan.ts";
-import { inFolder, lastSegment } from "../store/location.ts";
-import type { Store } from "../store/store.ts";
+import { shortDigest } from "../plan.ts";
 
 const AT_ONCE = { concurrency: 16 };
 

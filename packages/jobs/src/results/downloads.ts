@@ -1,8 +1,6 @@
-import { checkBytes } from "@galley/formats/decode/limits";
-import { SourceFailure } from "../errors.ts";
-import type { Source } from "../sources/entry.ts";
-import { isS3 } from "../store/location.ts";
-import type { LocalCopy, Store } from "../store/store.ts";
+import { checkBytes } from "@galley/formats";
+import type { LocalCopy, Source, Store } from "@galley/storage";
+import { isS3, SourceFailure } from "@galley/storage";
 
 const KEEP_MS = 30_000;
 const MOST_KEPT = 4;

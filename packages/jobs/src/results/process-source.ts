@@ -1,17 +1,13 @@
 /** The one path from a source to its stored results. Every step may run twice without harm. */
+
+import type { Format } from "@galley/formats";
+import { outputNames, RESULT_VERSION } from "@galley/formats";
 import type { Page, Result } from "@galley/formats/result";
-import { RESULT_VERSION } from "@galley/formats/version";
-import { outputNames } from "@galley/formats/write/names";
-import type { Format } from "@galley/formats/write/options";
+import type { LocalCopy, Outcome, Source, Store } from "@galley/storage";
+import { failureOf, inFolder, pdfOwner, ServiceError } from "@galley/storage";
 import pMap from "p-map";
-import { withCorrections } from "../corrections/stored.ts";
-import { failureOf, ServiceError } from "../errors.ts";
 import { type Plan, provenance } from "../plan.ts";
-import type { Outcome, Source } from "../sources/entry.ts";
-import { inFolder } from "../store/location.ts";
-import type { LocalCopy, Store } from "../store/store.ts";
-import { pdfOwner } from "./ownership.ts";
-import { checkpointsOf, LONG_DOCUMENT, type OpenSource, readOne, readPages, type Workshop } from "./read-pages.ts";
+import { checkpointsOf, type JobContext, LONG_DOCUMENT, type OpenSource, readOne, readPages } from "./read-pages.ts";
 import { earlierResult, nameTaken, resultLocation } from "./stored.ts";
 import { writeFormats } from "./write-formats.ts";
 
@@ -23,23 +19,23 @@ export interface Share {
   numbers: number[];
 }
 
-async function timed<T>(workshop: Workshop, stage: "fetch" | "store", work: Promise<T>): Promise<T> {
+async function timed<T>(context: JobContext, stage: "fetch" | "store", work: Promise<T>): Promise<T> {
   const started = performance.now();
   const value = await work;
-  workshop.onStage?.(stage, (performance.now() - started) / 1000);
+  context.onStage?.(stage, (performance.now() - started) / 1000);
   return value;
 }
 
 /** Runs `work` with a way to fetch the source, which happens once or not at all. */
 export async function withSource<T>(
-  workshop: Workshop,
+  context: JobContext,
   source: Source,
   work: (fetch: () => Promise<LocalCopy>) => Promise<T>,
 ): Promise<T> {
-  const { downloads } = workshop;
+  const { downloads } = context;
   let fetching: Promise<LocalCopy> | undefined;
   try {
-    return await work(() => (fetching ??= timed(workshop, "fetch", downloads.fetch(source))));
+    return await work(() => (fetching ??= timed(context, "fetch", downloads.fetch(source))));
   } finally {
     await fetching?.then((copy) => downloads.release(copy)).catch(() => {});
   }
@@ -74,23 +70,23 @@ async function withExistingPictures(store: Store, plan: Plan, name: string, { pa
 }
 
 async function run(
-  workshop: Workshop,
+  context: JobContext,
   asked: Plan,
   source: Source,
   canShare: boolean,
   fetch: () => Promise<LocalCopy>,
 ): Promise<Outcome | Share> {
-  const { store, pool } = workshop;
+  const { store, pool } = context;
   const { uri, name } = source;
-  const engine = provenance(workshop.identity, asked.settings);
+  const engine = provenance(context.identity, asked.settings);
   const target = resultLocation(asked.out, name);
   const earlier = await earlierResult(store, target, asked.force);
   const comparable = !asked.force && earlier?.engine.fingerprint === engine.fingerprint;
   const sound = comparable ? await soundPages(store, asked, name, earlier) : [];
   const write = async (delivery: Plan, result: Result, onlyMissing: boolean): Promise<number> => {
-    const corrected = await withCorrections(store, target, result);
+    const corrected = await context.withCorrections(target, result);
     const file = async (): Promise<OpenSource["file"]> => fileOf(await fetch());
-    return writeFormats(workshop, delivery, { name, result, corrected, file, onlyMissing });
+    return writeFormats(context, delivery, { name, result, corrected, file, onlyMissing });
   };
 
   if (earlier?.source.uri === uri && sound.length === earlier.pages.length) {
@@ -121,25 +117,25 @@ async function run(
       if (other) throw nameTaken(`${target} holds the result of ${earlier.source.uri}`);
     }
     // Most sources are one page, and this engine has it open.
-    if (opened.pageCount === 1 && !reused) add([await readOne(workshop, plan, opened, seat, 1)]);
+    if (opened.pageCount === 1 && !reused) add([await readOne(context, plan, opened, seat, 1)]);
     return opened;
   });
 
   const { sha256, pageCount } = opened;
   const numbers = Array.from({ length: pageCount }, (_, i) => i + 1);
   const missing = (): number[] => numbers.filter((number) => !pages.has(number));
-  const checkpoints = checkpointsOf(workshop, plan, opened);
+  const checkpoints = checkpointsOf(context, plan, opened);
   if (checkpoints) {
     const saved = await checkpoints.numbers();
     const unread = missing().filter((number) => !saved.has(number));
     if (canShare && unread.length > LONG_DOCUMENT) {
-      workshop.downloads.keep(uri, copy);
+      context.downloads.keep(uri, copy);
       const shared = { uri, name, revision: copy.revision, sha256, pageCount };
       return { status: "shared", source: shared, formats: plan.formats, numbers: unread };
     }
     add(await checkpoints.load(missing().filter((number) => saved.has(number))));
   }
-  add(await readPages(workshop, plan, opened, missing()));
+  add(await readPages(context, plan, opened, missing()));
 
   const result = resultOf(
     uri,
@@ -148,7 +144,7 @@ async function run(
     engine,
     numbers.map((number) => pages.get(number) as Page),
   );
-  await timed(workshop, "store", write(plan, result, false));
+  await timed(context, "store", write(plan, result, false));
   await checkpoints?.clear(numbers);
   return outcomeOf(result, reused);
 }
@@ -178,21 +174,21 @@ export function fileOf({ path, revision }: LocalCopy): OpenSource["file"] {
  * @param canShare Whether a long document may come back as a Share in place of being read here.
  * @throws ServiceError only: every fault of the source itself is its outcome.
  */
-export function processSource(workshop: Workshop, plan: Plan, source: Source): Promise<Outcome>;
+export function processSource(context: JobContext, plan: Plan, source: Source): Promise<Outcome>;
 export function processSource(
-  workshop: Workshop,
+  context: JobContext,
   plan: Plan,
   source: Source,
   canShare: boolean,
 ): Promise<Outcome | Share>;
 export async function processSource(
-  workshop: Workshop,
+  context: JobContext,
   plan: Plan,
   source: Source,
   canShare = false,
 ): Promise<Outcome | Share> {
   try {
-    return await withSource(workshop, source, (fetch) => run(workshop, plan, source, canShare, fetch));
+    return await withSource(context, source, (fetch) => run(context, plan, source, canShare, fetch));
   } catch (error) {
     if (error instanceof ServiceError) throw error;
     return { status: "failed", pages: 0, error: failureOf(error) };
@@ -200,16 +196,16 @@ export async function processSource(
 }
 
 /** Reads some pages of a shared document into its checkpoints. */
-export async function processShare(workshop: Workshop, plan: Plan, share: Omit<Share, "status">): Promise<void> {
+export async function processShare(context: JobContext, plan: Plan, share: Omit<Share, "status">): Promise<void> {
   const { source, formats, numbers } = share;
-  await withSource(workshop, source, async (fetch) => {
+  await withSource(context, source, async (fetch) => {
     const copy = await fetch();
     // The source's own job will find that it has changed, and share it out again.
     if (copy.revision !== source.revision) return;
-    workshop.downloads.keep(source.uri, copy);
+    context.downloads.keep(source.uri, copy);
     const opened = { ...source, file: fileOf(copy) };
-    const saved = await checkpointsOf(workshop, { ...plan, formats }, opened)?.numbers();
+    const saved = await checkpointsOf(context, { ...plan, formats }, opened)?.numbers();
     const unread = numbers.filter((number) => !saved?.has(number));
-    await readPages(workshop, { ...plan, formats }, opened, unread);
+    await readPages(context, { ...plan, formats }, opened, unread);
   });
 }

@@ -1,13 +1,10 @@
-import { failedPage } from "@galley/formats/pages";
-import type { Page } from "@galley/formats/result";
-import { outputNames } from "@galley/formats/write/names";
-import { CONTENT_TYPES } from "@galley/formats/write/options";
+import { CONTENT_TYPES, failedPage, outputNames } from "@galley/formats";
+import type { Page, Result } from "@galley/formats/result";
+import type { Source } from "@galley/storage";
+import { failureOf, inFolder, isSourceFault, ServiceError } from "@galley/storage";
 import type { Engine } from "../engine/engine.ts";
 import type { Opened, SourceFile } from "../engine/protocol.ts";
-import { failureOf, isSourceFault, ServiceError } from "../errors.ts";
 import { type EngineIdentity, type Plan, provenance } from "../plan.ts";
-import type { Source } from "../sources/entry.ts";
-import { inFolder } from "../store/location.ts";
 import { Checkpoints } from "./checkpoints.ts";
 import type { Downloads } from "./downloads.ts";
 import type { Writers } from "./write-formats.ts";
@@ -16,9 +13,11 @@ import type { Writers } from "./write-formats.ts";
 export const LONG_DOCUMENT = 8;
 
 /** What `galley ocr` and `galley worker` both bring to a source. */
-export interface Workshop extends Writers {
+export interface JobContext extends Writers {
   downloads: Downloads;
   identity: EngineIdentity;
+  /** Applies the corrections that are stored beside a result. */
+  withCorrections(resultUri: string, result: Result): Promise<Result>;
   /** Once it fires, a long document stops at the next page. */
   stopping?: AbortSignal;
   onPage?(page: Page): void;
@@ -29,7 +28,11 @@ export interface OpenSource extends Source, Opened {
   file: SourceFile;
 }
 
-export function checkpointsOf({ store, identity }: Workshop, plan: Plan, source: OpenSource): Checkpoints | undefined {
+export function checkpointsOf(
+  { store, identity }: JobContext,
+  plan: Plan,
+  source: OpenSource,
+): Checkpoints | undefined {
   if (source.pageCount <= LONG_DOCUMENT) return undefined;
   const { fingerprint } = provenance(identity, plan.settings);
   return new Checkpoints(store, plan.out, [source.name, source.sha256, fingerprint, plan.formats.includes("overlay")]);
@@ -37,7 +40,7 @@ export function checkpointsOf({ store, identity }: Workshop, plan: Plan, source:
 
 /** A page that cannot be read comes back as a failed page, so it takes no other with it. */
 export async function readOne(
-  workshop: Workshop,
+  context: JobContext,
   plan: Plan,
   source: OpenSource,
   engine: Engine,
@@ -50,41 +53,41 @@ export async function readOne(
     page = reading.page;
     if (reading.overlay) {
       const name = outputNames(source.name, "overlay", plan.output, source.pageCount)[number - 1];
-      await workshop.store.write(inFolder(plan.out, name), reading.overlay, CONTENT_TYPES.overlay);
+      await context.store.write(inFolder(plan.out, name), reading.overlay, CONTENT_TYPES.overlay);
     }
   } catch (error) {
     if (!isSourceFault(error)) throw error;
     page = failedPage(number, failureOf(error));
   }
-  workshop.onPage?.(page);
+  context.onPage?.(page);
   return page;
 }
 
 /** Reads pages on every engine that comes free. An engine stays with the document, so that it opens it only once. */
 export async function readPages(
-  workshop: Workshop,
+  context: JobContext,
   plan: Plan,
   source: OpenSource,
   numbers: number[],
 ): Promise<Page[]> {
-  const checkpoints = checkpointsOf(workshop, plan, source);
+  const checkpoints = checkpointsOf(context, plan, source);
   const waiting = numbers.toReversed();
   const pages: Page[] = [];
   const errors: unknown[] = [];
   const noteError = (error: unknown): void => void errors.push(error);
   const lane = async (engine: Engine): Promise<void> => {
     let saving: Promise<void> | undefined;
-    while (waiting.length && !errors.length && !(checkpoints && workshop.stopping?.aborted)) {
-      const page = await readOne(workshop, plan, source, engine, waiting.pop() as number);
+    while (waiting.length && !errors.length && !(checkpoints && context.stopping?.aborted)) {
+      const page = await readOne(context, plan, source, engine, waiting.pop() as number);
       pages.push(page);
       await saving;
       saving = checkpoints?.save(page).catch(noteError);
     }
     await saving;
   };
-  workshop.pool.expect(numbers.length);
-  const lanes = Math.min(workshop.pool.size, numbers.length);
-  await Promise.all(Array.from({ length: lanes }, () => workshop.pool.use(lane).catch(noteError)));
+  context.pool.expect(numbers.length);
+  const lanes = Math.min(context.pool.size, numbers.length);
+  await Promise.all(Array.from({ length: lanes }, () => context.pool.use(lane).catch(noteError)));
   if (errors.length) throw errors[0];
   if (waiting.length) throw new ServiceError("the worker is stopping", true);
   return pages;

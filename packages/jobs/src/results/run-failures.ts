@@ -1,10 +1,9 @@
 /** A source that cannot be opened gets no result, so a run on one machine notes its failures, as a batch's record does. */
+
+import type { Failure, Selection, Store } from "@galley/storage";
+import { inFolder, STATE_FOLDER } from "@galley/storage";
 import { BATCH_VERSION, parseVersioned } from "../batch/submission.ts";
-import type { Failure } from "../errors.ts";
-import { STATE_FOLDER, shortDigest } from "../plan.ts";
-import type { Selection } from "../sources/list.ts";
-import { inFolder } from "../store/location.ts";
-import type { Store } from "../store/store.ts";
+import { shortDigest } from "../plan.ts";
 
 export const FAILURES_FOLDER = `${STATE_FOLDER}/failures`;
 

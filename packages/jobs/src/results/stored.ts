@@ -1,9 +1,7 @@
-import { ResultError } from "@galley/formats/errors";
+import { outputNames, ResultError } from "@galley/formats";
 import type { Result } from "@galley/formats/result";
-import { outputNames } from "@galley/formats/write/names";
-import { isSourceFault, ServiceError, SourceFailure } from "../errors.ts";
-import { inFolder } from "../store/location.ts";
-import type { Store } from "../store/store.ts";
+import type { Store } from "@galley/storage";
+import { inFolder, isSourceFault, ServiceError, SourceFailure } from "@galley/storage";
 
 export function resultLocation(out: string, name: string): string {
   return inFolder(out, outputNames(name, "json")[0]);

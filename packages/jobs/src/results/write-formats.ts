@@ -1,14 +1,11 @@
+import type { StoredFormat } from "@galley/formats";
+import { outputNames } from "@galley/formats";
 import type { Result } from "@galley/formats/result";
-import { outputNames } from "@galley/formats/write/names";
-import type { StoredFormat } from "@galley/formats/write/options";
-import { type Output, writeOutputs } from "@galley/formats/write/outputs";
+import { type Output, writeOutputs } from "@galley/formats/write";
+import type { Delivery, Store } from "@galley/storage";
+import { inFolder, isSourceFault, markPdf, pdfOwner, SourceFailure } from "@galley/storage";
 import type { EnginePool } from "../engine/pool.ts";
 import type { FormatOrder, SourceFile } from "../engine/protocol.ts";
-import { isSourceFault, SourceFailure } from "../errors.ts";
-import type { Delivery } from "../plan.ts";
-import { inFolder } from "../store/location.ts";
-import type { Store } from "../store/store.ts";
-import { markPdf, pdfOwner } from "./ownership.ts";
 
 /** A longer document is written by an engine, since a worker whose event loop stalls loses its jobs. */
 const INLINE_PAGES = 50;

@@ -1,0 +1,4 @@
+/** The commands that plan a run and review its results. */
+export * from "./commands/console.ts";
+export * from "./commands/pilot.ts";
+export * from "./commands/report.ts";

@@ -1,0 +1,36 @@
+import {
+  type FollowFlags,
+  type PlanFlags,
+  planOf,
+  readModel,
+  selectionOf,
+  withFollowOptions,
+  withPlanOptions,
+} from "@galley/command";
+import { digestOf } from "@galley/core/models";
+import { PRIORITIES, type Priority } from "@galley/jobs";
+import { openStore } from "@galley/storage";
+import { type Command, Option } from "commander";
+
+interface SubmitFlags extends PlanFlags, FollowFlags {
+  batch?: string;
+  priority: Priority;
+}
+
+async function submitBatch(inputs: string[], flags: SubmitFlags): Promise<void> {
+  const { batch, priority } = flags;
+  const request = { batch, selection: selectionOf(inputs, flags), plan: planOf(flags), priority };
+  const models = digestOf((await readModel(openStore(), flags, request.plan.settings)).manifest);
+  await (await import("../batches.ts")).startBatch({ ...request, models }, flags);
+}
+
+export function registerSubmit(program: Command): void {
+  const command = program
+    .command("submit")
+    .description("hand a batch to the workers")
+    .argument("[input...]", "s3:// prefixes, or folders that every worker mounts");
+  withFollowOptions(withPlanOptions(command))
+    .option("--batch <name>", "its name (default: made from the input and the output)")
+    .addOption(new Option("--priority <level>", "which batch goes first").choices(PRIORITIES).default("normal"))
+    .action(submitBatch);
+}

@@ -1,0 +1,142 @@
+/** The options that several commands share, and what they become. */
+
+import type { OutputOptions } from "@galley/formats";
+import { ALTO_VERSIONS, conventions, FORMATS, type Format, PROFILES, UNITS } from "@galley/formats";
+import type { Plan } from "@galley/jobs";
+import type { Delivery, Selection } from "@galley/storage";
+import { parseLocation, STALL_SECONDS, TRIES, UsageError } from "@galley/storage";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { type ReadingFlags, settingsOf, withReadingOptions } from "./reading.ts";
+
+export function positive(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && Number.isFinite(value))) throw new InvalidArgumentError("Give a number above 0.");
+  return value;
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (!(value >= least && value <= most))
+      throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+    return value;
+  };
+}
+
+function formatList(text: string, earlier: Format[] = []): Format[] {
+  const names = text.toLowerCase().match(/[^\s,]+/g) ?? [""];
+  const unknown = names.find((name) => !FORMATS.includes(name as Format));
+  if (unknown !== undefined)
+    throw new InvalidArgumentError(`There is no format "${unknown}": choose from ${FORMATS.join(", ")}.`);
+  return [...earlier, ...(names as Format[])];
+}
+
+export interface DeliveryFlags extends OutputOptions {
+  out: string;
+  format?: Format[];
+}
+
+export function withFormatOptions(command: Command): Command {
+  return command
+    .option("-f, --format <list>", `any of ${FORMATS.join(",")} (default: json,txt)`, formatList)
+    .addOption(new Option("--profile <name>", "the formats, names and units of a receiving system").choices(PROFILES))
+    .addOption(new Option("--alto-version <version>", "default: 4.4").choices(ALTO_VERSIONS))
+    .addOption(new Option("--units <units>", "of ALTO coordinates (default: pixel)").choices(UNITS))
+    .option("--dpi <number>", "the resolution of pages that state none", positive)
+    .option("--iiif-base <url>", "the URL under which the results will be served")
+    .option("--iiif-canvas <url>", "each canvas's URL, with {name}, {stem} and {page} to fill in");
+}
+
+export function deliveryOf(flags: DeliveryFlags): Delivery {
+  const { profile, altoVersion, units, dpi, iiifBase, iiifCanvas } = flags;
+  const output = { profile, altoVersion, units, dpi, iiifBase, iiifCanvas };
+  return { out: parseLocation(flags.out), formats: [...new Set(flags.format ?? conventions(output).formats)], output };
+}
+
+export interface ModelFlags {
+  model?: string;
+}
+
+export interface PlanFlags extends DeliveryFlags, ModelFlags, ReadingFlags {
+  manifest?: string;
+  force?: boolean;
+}
+
+export function withModelOption(command: Command): Command {
+  return command.option("--model <location>", "a model's folder or s3:// prefix, to use in place of the shipped one");
+}
+
+/** What to read, how, and into which formats. */
+export function withSourceOptions(command: Command): Command {
+  command.option("--manifest <file>", "a list of sources, as text, CSV or JSON Lines");
+  return withReadingOptions(withModelOption(withFormatOptions(command)));
+}
+
+export function withPlanOptions(command: Command): Command {
+  command.requiredOption("-o, --out <location>", "the folder or s3:// prefix for the results");
+  return withSourceOptions(command).option("--force", "read again what is already done");
+}
+
+export function planOf(flags: PlanFlags): Plan {
+  const delivery = deliveryOf(flags);
+  const formats = [...new Set<Format>(["json", ...delivery.formats])];
+  return { ...delivery, formats, settings: settingsOf(flags), force: Boolean(flags.force) };
+}
+
+export function selectionOf(inputs: string[], { manifest }: PlanFlags): Selection {
+  if (!manifest && !inputs.length) throw new UsageError("give a file, a folder, an s3:// prefix or --manifest");
+  if (manifest && inputs.length > 1) throw new UsageError("with --manifest, give at most one folder or prefix");
+  return { inputs: inputs.map(parseLocation), manifest: manifest && parseLocation(manifest) };
+}
+
+export interface EngineFlags extends ModelFlags {
+  workers?: number;
+  pageSeconds: number;
+  pageMemory: number;
+  stallSeconds: number;
+  tries: number;
+}
+
+export const ENGINE_DEFAULTS: EngineFlags = {
+  pageSeconds: 600,
+  pageMemory: 4096,
+  stallSeconds: STALL_SECONDS,
+  tries: TRIES,
+};
+
+export function withEngineOptions(command: Command): Command {
+  command.option(
+    "-w, --workers <n>",
+    "engine processes (default: the cores that Galley may use)",
+    wholeNumber(1, 1024),
+  );
+  return withLimitOptions(command);
+}
+
+export function withLimitOptions(command: Command): Command {
+  return command
+    .option("--page-seconds <n>", "the time limit for one page", positive, ENGINE_DEFAULTS.pageSeconds)
+    .option(
+      "--page-memory <MB>",
+      "the memory limit for one engine",
+      wholeNumber(128, 2 ** 20),
+      ENGINE_DEFAULTS.pageMemory,
+    )
+    .option("--tries <n>", "how often to try a source that storage fails to deliver", wholeNumber(1, 1e6), TRIES)
+    .option(
+      "--stall-seconds <n>",
+      "how long S3 may be silent before a request is tried again",
+      positive,
+      STALL_SECONDS,
+    );
+}
+
+export interface FollowFlags {
+  wait?: boolean;
+  json?: boolean;
+}
+
+export function withFollowOptions(command: Command, canWait = true): Command {
+  if (canWait) command.option("--wait", "stay until the batch ends, with a progress bar");
+  return command.option("--json", "print the batch's status as JSON");
+}

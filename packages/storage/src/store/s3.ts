@@ -1,0 +1,176 @@
+import { createWriteStream } from "node:fs";
+import { rm } from "node:fs/promises";
+import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
+  ListObjectsV2Command,
+  type ListObjectsV2Output,
+  PutObjectCommand,
+  S3Client,
+} from "@aws-sdk/client-s3";
+import { checkBytes } from "@galley/formats";
+import pRetry from "p-retry";
+import { isPassing, TRIES } from "../backoff.ts";
+import { isSourceFault } from "../errors.ts";
+import { asFolder, splitS3 } from "./location.ts";
+import { type Access, classifyS3, isMissing } from "./s3-errors.ts";
+import { spoolPath } from "./spool.ts";
+import type { Stamp, Store } from "./store.ts";
+
+const CHECK_SECONDS = 4;
+/** What a download may hold in memory. Its pieces are then written together, with fewer hand-overs between threads. */
+const SPOOL_BYTES = 2 ** 20;
+/** The slowest upload that does not count as stalled. The SDK does not report an upload's progress. */
+const UPLOAD_BYTES_A_SECOND = 256 * 1024;
+
+interface Attempt {
+  Bucket: string;
+  Key: string;
+  options: { abortSignal: AbortSignal };
+  /** Starts the time limit afresh. */
+  progress(): void;
+}
+
+function connect(): S3Client {
+  // The SDK is pinned, so its notice about later releases is noise, and it is not JSON like a worker's log.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
+  const custom = Boolean(process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL);
+  const configuredRegion = new S3Client({}).config.region;
+  let region: Promise<string> | undefined;
+  return new S3Client({
+    region: () => (region ??= configuredRegion().catch(() => process.env.AWS_DEFAULT_REGION || "us-east-1")),
+    followRegionRedirects: true,
+    // The SDK's retries stop at the headers. Ours cover the body too.
+    maxAttempts: 1,
+    cacheMiddleware: true,
+    requestHandler: { httpAgent: { maxSockets: 512 }, httpsAgent: { maxSockets: 512 } },
+    // Other servers seldom have a DNS name for each bucket, and not all know the newer checksums.
+    ...(custom && {
+      forcePathStyle: true,
+      requestChecksumCalculation: "WHEN_REQUIRED",
+      responseChecksumValidation: "WHEN_REQUIRED",
+    }),
+  });
+}
+
+function stampOf(bytes = 0, etag = ""): Stamp {
+  return { bytes, revision: `${bytes}:${etag.replaceAll('"', "")}` };
+}
+
+/** `stallSeconds` is how long a request may go without progress: the SDK by itself would wait for ever. */
+export function s3Store(stallSeconds: number): Store {
+  const client = connect();
+
+  async function request<T>(
+    access: Access,
+    uri: string,
+    send: (attempt: Attempt) => Promise<T>,
+    { seconds = stallSeconds, retries = 2 } = {},
+  ): Promise<T | undefined> {
+    const { bucket, key } = splitS3(uri);
+    const once = async (): Promise<T | undefined> => {
+      const stall = new AbortController();
+      const timer = setTimeout(() => stall.abort(), seconds * 1000);
+      try {
+        const progress = (): void => void timer.refresh();
+        return await send({ Bucket: bucket, Key: key, options: { abortSignal: stall.signal }, progress });
+      } catch (error) {
+        if (isSourceFault(error)) throw error;
+        if (access === "read" && isMissing(error)) return undefined;
+        throw classifyS3(
+          stall.signal.aborted ? new Error(`no answer for ${Math.round(seconds)} s`) : error,
+          access,
+          uri,
+        );
+      } finally {
+        clearTimeout(timer);
+      }
+    };
+    const waits = { minTimeout: 100, maxTimeout: 30_000, randomize: true };
+    return pRetry(once, { retries, ...waits, shouldRetry: ({ error }) => isPassing(error) });
+  }
+
+  function get<T>(
+    uri: string,
+    Range: string | undefined,
+    consume: (body: AsyncIterable<Buffer>, stamp: Stamp) => Promise<T>,
+  ): Promise<T | undefined> {
+    return request("read", uri, async ({ Bucket, Key, options, progress }) => {
+      const response = await client.send(new GetObjectCommand({ Bucket, Key, Range }), options);
+      const body = response.Body as Readable;
+      async function* watched(): AsyncIterable<Buffer> {
+        for await (const chunk of body) {
+          progress();
+          yield chunk;
+        }
+      }
+      try {
+        return await consume(watched(), stampOf(response.ContentLength, response.ETag));
+      } finally {
+        // An unread body would keep its socket out of the pool.
+        if (!body.readableEnded) body.destroy();
+      }
+    });
+  }
+
+  return {
+    async check(folder) {
+      const send = ({ Bucket, Key, options }: Attempt): Promise<unknown> =>
+        client.send(new ListObjectsV2Command({ Bucket, Prefix: Key, MaxKeys: 1 }), options);
+      await request("list", asFolder(folder), send, { seconds: CHECK_SECONDS, retries: 1 });
+    },
+
+    stat: (uri) =>
+      request("read", uri, async ({ Bucket, Key, options }) => {
+        const response = await client.send(new HeadObjectCommand({ Bucket, Key }), options);
+        return stampOf(response.ContentLength, response.ETag);
+      }),
+
+    read: (uri, lastBytes) => get(uri, lastBytes ? `bytes=-${lastBytes}` : undefined, (body) => buffer(body)),
+
+    localCopy: (uri) =>
+      get(uri, undefined, async (body, stamp) => {
+        checkBytes(stamp.bytes);
+        const path = spoolPath();
+        const release = (): Promise<void> => rm(path, { force: true });
+        await pipeline(body, createWriteStream(path, { highWaterMark: SPOOL_BYTES })).catch(async (error) => {
+          await release();
+          throw error;
+        });
+        return { ...stamp, path, release };
+      }),
+
+    async write(uri, body, ContentType) {
+      const Body = typeof body === "string" ? Buffer.from(body) : body;
+      const send = ({ Bucket, Key, options }: Attempt): Promise<unknown> =>
+        client.send(new PutObjectCommand({ Bucket, Key, Body, ContentType }), options);
+      await request("write", uri, send, { seconds: stallSeconds + Body.length / UPLOAD_BYTES_A_SECOND });
+    },
+
+    async remove(uri) {
+      await request("write", uri, ({ Bucket, Key, options }) =>
+        client.send(new DeleteObjectCommand({ Bucket, Key }), options),
+      );
+    },
+
+    async *list(folder) {
+      let ContinuationToken: string | undefined;
+      do {
+        const send = ({ Bucket, Key, options }: Attempt): Promise<ListObjectsV2Output> =>
+          client.send(new ListObjectsV2Command({ Bucket, Prefix: Key, ContinuationToken }), options);
+        // A listing that is under way is worth waiting for.
+        const page = await request("list", asFolder(folder), send, ContinuationToken ? { retries: TRIES } : {});
+        for (const { Key = "", Size, ETag } of page?.Contents ?? []) {
+          // Consoles make an empty object to stand for a folder.
+          if (Size || !Key.endsWith("/"))
+            yield { uri: `s3://${splitS3(folder).bucket}/${Key}`, ...stampOf(Size, ETag) };
+        }
+        ContinuationToken = page?.IsTruncated ? page.NextContinuationToken : undefined;
+      } while (ContinuationToken);
+    },
+  };
+}

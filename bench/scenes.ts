@@ -11,12 +11,12 @@ import { type BoxScores, meanBoxScores, scoreBoxes } from "#core/learn/evaluate/
 import { loadModels } from "#core/models/load";
 import { sum } from "#core/numeric/statistics";
 import { readSurvey } from "#core/read-scene";
-import { rectOf } from "#core/regions/boxes";
+import { rectOf, scaled } from "#core/regions/boxes";
 import { rounded } from "#core/report/geometry";
 import type { PageReading } from "#core/result";
 import type { Channel } from "#core/scene/channels";
 import type { SceneModel } from "#core/scene/model";
-import { boxOf, scaled } from "#core/scene/overlap";
+import { boxOf } from "#core/scene/overlap";
 import { type Survey, searchScene, surveyScene } from "#core/scene/survey";
 import { cellsFilled } from "../training/scene/labels.ts";
 import { listPhotographs, type TrueWord } from "../training/scene/photographs.ts";

@@ -8,7 +8,7 @@ import { mean, sum } from "#core/numeric/statistics";
 import { chooseSpelling } from "#core/recognise/language/correct";
 import { chooseLanguage } from "#core/recognise/language/language";
 import { lineModelOf } from "#core/recognise/line-reader";
-import { type Calibration, lineClarity, logistic, wordEvidence } from "#core/recognise/network/confidence";
+import { type Calibration, linePosterior, logistic, wordEvidence } from "#core/recognise/network/confidence";
 import { decodeWords } from "#core/recognise/network/decode";
 import type { Example } from "./lines/example.ts";
 import { FaceLibrary } from "./lines/faces.ts";
@@ -45,8 +45,8 @@ for (const { strip, text } of examples) {
     const spelling = chooseSpelling(word, language?.dictionary).text;
     const isRight = truths.includes(spelling) || (/\p{P}/u.test(spelling) && text.replace(/ /g, "").includes(spelling));
     const errors = isRight ? 0 : distance(spelling, closest(spelling, truths));
-    const evidence = wordEvidence({ ...word, text: spelling }, lineClarity(decoded), language?.dictionary);
-    words.push({ evidence, errors, doubted: word.text.length * (1 - word.clarity) });
+    const evidence = wordEvidence({ ...word, text: spelling }, linePosterior(decoded), language?.dictionary);
+    words.push({ evidence, errors, doubted: word.text.length * (1 - word.posterior) });
   }
 }
 

@@ -10,10 +10,9 @@ import { type LabelledRegion, trainCharacterFilter } from "#core/learn/train/cha
 import { emptySamples, fitMixtures, sampleLine } from "#core/learn/train/mixture";
 import type { LineFinder } from "#core/models/load";
 import { Random } from "#core/numeric/random";
-import { addRegion, emptyRegions, enclose, type Rect } from "#core/regions/boxes";
+import { addRegion, areaOf, emptyRegions, enclose, type Rect, sharedArea } from "#core/regions/boxes";
 import { characterScore } from "#core/regions/character-filter";
 import { candidatesAtWorkingScale, LOWEST_LETTER } from "#core/regions/find-regions";
-import { areaOf, sharedArea } from "#core/scene/overlap";
 import { FaceLibrary } from "./lines/faces.ts";
 import { LANGUAGES, Prose } from "./lines/prose.ts";
 import { randomImpression, randomScan, scribble } from "./lines/rendered.ts";

@@ -1,6 +1,5 @@
 /** Works out which regions are letters, from labels that give only word boxes and the cuts between characters. */
-import { enclose, overlap, type Rect } from "#core/regions/boxes";
-import { areaOf, sharedArea } from "#core/scene/overlap";
+import { areaOf, enclose, overlap, type Rect, sharedArea } from "#core/regions/boxes";
 import type { TrueWord } from "./photographs.ts";
 
 const THIN = /[iIl1jtfr!]/;

@@ -5,11 +5,12 @@ import { emptySamples, fitMixtures, sampleLine } from "#core/learn/train/mixture
 import type { Mixtures } from "#core/lines/mixture";
 import type { Random } from "#core/numeric/random";
 import type { Rect } from "#core/regions/boxes";
+import { areaOf, scaled, sharedArea } from "#core/regions/boxes";
 import type { CharacterFilter } from "#core/regions/character-filter";
 import type { Appearance } from "#core/scene/appearance";
 import { findGlyphs, glyphRegions } from "#core/scene/glyphs";
 import type { SceneModel, Units } from "#core/scene/model";
-import { agreement, areaOf, scaled, sharedArea } from "#core/scene/overlap";
+import { agreement } from "#core/scene/overlap";
 import type { Row } from "#core/scene/rows";
 import { gapFeatures } from "#core/scene/spaces";
 import type { Survey } from "#core/scene/survey";

@@ -2,9 +2,12 @@ import { arrange } from "./arrange/arrange.ts";
 import { uncoveredInk } from "./audit/uncovered.ts";
 import type { GreyImage } from "./image/grey.ts";
 import type { View } from "./image/view.ts";
+import { withInitial } from "./lines/drop-capitals.ts";
 import type { Models } from "./models/load.ts";
 import { sum } from "./numeric/statistics.ts";
+import { layoutOf } from "./prepare/page-layout.ts";
 import { prepare } from "./prepare/polarity.ts";
+import type { ReadLine } from "./recognise/read-line.ts";
 import { openRecogniser } from "./recognise/recognisers.ts";
 import { Geometry, round, rounded } from "./report/geometry.ts";
 import { reportLine } from "./report/report-line.ts";
@@ -12,8 +15,7 @@ import { Stopwatch } from "./report/stopwatch.ts";
 import { traceOf } from "./report/trace.ts";
 import type { PageReading, PageTrace } from "./result.ts";
 import type { RecogniserSettings } from "./settings.ts";
-import { initialOf } from "./verify/drop-capitals.ts";
-import { readAgain, readLines } from "./verify/read-lines.ts";
+import { readLines } from "./verify/read-lines.ts";
 import { verify } from "./verify/verify.ts";
 
 export interface ReadOptions extends RecogniserSettings {
@@ -34,26 +36,26 @@ export async function readPage(
   const watch = new Stopwatch();
   const { width, height } = options.supplied ?? image;
   const toSupplied: View["toSupplied"] = (x, y) => [(x * width) / image.width, (y * height) / image.height];
-  const oriented = await prepare({ image, toSupplied }, models, watch);
-  const { page, view, rotation, dropCapitals } = oriented;
-  const { lines: read, language } = await readLines(oriented, models, options.language);
-  const kept = await readAgain(verify(read, page), oriented, await openRecogniser(models, options), language);
+  const page = await prepare({ image, toSupplied }, models, watch);
+  const { view, rotation, groups, reader } = page;
+  const layout = layoutOf(groups);
+
+  await reader.chooseLanguage(page.lines, options.language);
+  const { language } = reader;
+  const verified = verify(await readLines(page.lines, reader, layout.xHeight), layout.xHeight);
+  const reread = await openRecogniser(models, options);
+  const kept: ReadLine[] = [];
+  for (const line of verified) {
+    const read = reread ? await reader.reread(line, reread) : line;
+    if (read.words.length > 0) kept.push(withInitial(read, page.dropCapitals, language));
+  }
   watch.lap("recognise");
 
-  const paragraphs = arrange(kept, page);
+  const paragraphs = arrange(kept, layout);
+  const uncovered = uncoveredInk(page.lines, kept, layout.xHeight);
   const geometry = new Geometry(view, { width, height, rotation });
-  const lines = paragraphs.flatMap((paragraph, block) =>
-    paragraph.map((pieces) =>
-      reportLine(pieces, block, geometry, page.scale, initialOf(pieces[0], dropCapitals, language)),
-    ),
-  );
-  const uncovered = uncoveredInk(
-    oriented.candidates,
-    new Set(kept.map((line) => line.candidate)),
-    page.letters,
-    page.xHeight,
-  );
-  const errors = sum(kept.flatMap(({ reading }) => reading.words.map((word) => word.errors)));
+  const lines = paragraphs.flatMap((paragraph, block) => paragraph.map((row) => reportLine(row, block, geometry)));
+  const errors = sum(kept.flatMap(({ words }) => words.map((word) => word.errors)));
   watch.lap("layout");
   return {
     status: lines.length > 0 ? "ok" : "blank",
@@ -64,13 +66,13 @@ export async function readPage(
     estimatedCer: round(errors / Math.max(1, sum(lines.map((line) => line.text.length))), 4),
     lines,
     diagnostics: {
-      regions: page.letters.count,
-      edges: page.graph.edgeCount,
-      linkedEdges: sum(page.search.on),
-      energy: rounded(page.search.energy, 3),
-      uncovered: uncovered.map((box) => geometry.box(geometry.corners(box, page.scale))),
+      regions: groups.letters.count,
+      edges: groups.graph.edgeCount,
+      linkedEdges: sum(groups.search.on),
+      energy: rounded(groups.search.energy, 3),
+      uncovered: uncovered.map((box) => geometry.box(geometry.corners(box))),
       milliseconds: rounded(watch.milliseconds, 1),
     },
-    ...(options.trace && { trace: traceOf(page, paragraphs.flat(), geometry) }),
+    ...(options.trace && { trace: traceOf(groups, paragraphs.flat(), geometry) }),
   };
 }

@@ -3,7 +3,7 @@ import type { Models } from "./models/load.ts";
 import { sum } from "./numeric/statistics.ts";
 import type { ReadOptions } from "./read-page.ts";
 import { chooseLanguage } from "./recognise/language/language.ts";
-import type { Look, Reading } from "./recognise/line-reader.ts";
+import type { LineEmissions, LineReading } from "./recognise/line-reader.ts";
 import { openRecogniser } from "./recognise/recognisers.ts";
 import { Geometry, round, rounded } from "./report/geometry.ts";
 import { Stopwatch } from "./report/stopwatch.ts";
@@ -72,9 +72,9 @@ export async function readSurvey(
   const spelling = language ?? models.languages.at(0);
   reader.lines.useLanguage(spelling);
   const reread = await openRecogniser(models, options);
-  const read = (patch: Patch, look: Look): Reading => {
-    const reading = reader.lines.read(look);
-    return reread?.(patch, look, reading, spelling) ?? reading;
+  const read = (patch: Patch, emissions: LineEmissions): LineReading => {
+    const reading = reader.lines.read(emissions);
+    return reread?.(patch, emissions, reading, spelling) ?? reading;
   };
   const counted = new Set<Group>();
   const words: SceneWord[] = [];
@@ -95,7 +95,7 @@ export async function readSurvey(
   const lines = paragraphs.flatMap((paragraph, block) =>
     paragraph.map((line) => reportSceneLine(line, block, geometry)),
   );
-  const errors = sum(words.map(({ reading }) => reading.words[0].errors));
+  const errors = sum(words.map((word) => word.words[0].errors));
   watch.lap("layout");
   return {
     status: lines.length > 0 ? "ok" : "blank",

@@ -1,5 +1,4 @@
-import { rectOf } from "../regions/boxes.ts";
-import type { PageRegions } from "../regions/find-regions.ts";
+import type { PageLayout } from "./page-layout.ts";
 
 /** A whole horizontal rule, and its y with the page's skew taken out. */
 export interface Divider {
@@ -13,10 +12,10 @@ const WIDEST_BREAK = 9;
 const STRAY = 0.9;
 
 /** Joins the pieces of the page's horizontal rules. Flat marks carry a worn rule on, but never begin one. */
-export function findDividers({ rules, marks, xHeight }: PageRegions, skew: number): Divider[] {
-  const flat = Array.from({ length: marks.count }, (_, i) => i)
-    .filter((i) => marks.right[i] - marks.left[i] > 2.5 * xHeight && marks.bottom[i] - marks.top[i] < 0.6 * xHeight)
-    .map((i) => ({ ...rectOf(marks, i), isMark: true }));
+export function findDividers({ rules, marks, xHeight }: PageLayout, skew: number): Divider[] {
+  const flat = marks
+    .filter(({ left, top, right, bottom }) => right - left > 2.5 * xHeight && bottom - top < 0.6 * xHeight)
+    .map((mark) => ({ ...mark, isMark: true }));
   const pieces = [...rules.horizontal.map((rule) => ({ ...rule, isMark: false })), ...flat];
   const dividers: (Divider & { lastLevel: number })[] = [];
   let open: typeof dividers = [];

@@ -1,4 +1,4 @@
-/** A line that was read, in working pixels. */
+/** A line that was read. */
 export interface Placed {
   left: number;
   right: number;

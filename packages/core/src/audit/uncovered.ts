@@ -1,6 +1,6 @@
-import type { Candidate } from "../lines/assemble.ts";
 import { heightAt } from "../lines/baseline.ts";
-import { enclose, overlap, type Rect, type Regions, rectOf } from "../regions/boxes.ts";
+import { bandOf, type TextLine } from "../lines/text-line.ts";
+import { enclose, overlap, type Rect } from "../regions/boxes.ts";
 import { Grid } from "../regions/grid.ts";
 
 /** Letters in a row, of at least this many x-heights, are taken for text. */
@@ -26,16 +26,15 @@ function stacks(singles: Rect[], xHeight: number): Rect[] {
 }
 
 /** The boxes of the longest rows of letter-like ink that no kept line covers, so that a miss is never silent. */
-export function uncoveredInk(
-  candidates: Candidate[],
-  kept: Set<Candidate>,
-  letters: Regions,
-  usualXHeight: number,
-): Rect[] {
-  const missed = candidates.filter((line) => !kept.has(line));
-  const boxOf = ({ members }: Candidate): Rect => enclose(members.map((i) => rectOf(letters, i)));
-  const rows = missed.filter((line) => line.members.length >= FEWEST_LETTERS && line.xHeight > SMALLEST * usualXHeight);
-  const singles = missed.filter((line) => line.members.length < FEWEST_LETTERS).map(boxOf);
+export function uncoveredInk(lines: TextLine[], kept: TextLine[], usualXHeight: number): Rect[] {
+  const read = new Set(kept.map((line) => line.baseline));
+  const missed = lines.filter((line) => !read.has(line.baseline));
+  const boxOf = (line: TextLine): Rect => {
+    const band = enclose([bandOf(line, line.left), bandOf(line, line.right)]);
+    return { ...band, top: band.top - 0.45 * line.xHeight };
+  };
+  const rows = missed.filter((line) => line.glyphs >= FEWEST_LETTERS && line.xHeight > SMALLEST * usualXHeight);
+  const singles = missed.filter((line) => line.glyphs < FEWEST_LETTERS).map(boxOf);
   const wide = singles.filter(({ left, right }) => right - left > SMALLEST * usualXHeight);
   const boxes = [...rows.map(boxOf), ...stacks(wide, usualXHeight)].slice(0, MOST_REPORTED);
   const xs = boxes.map((box) => (box.left + box.right) / 2);

@@ -13,7 +13,7 @@ const TILE = 128;
 /** Grey levels between neighbouring samples that count as an edge. */
 const EDGE = 24;
 
-export interface FirstLook {
+export interface TextSample {
   /** The usual x-height in the image's pixels, when the look met any letters. */
   xHeight: number | undefined;
   /** Light text on a dark ground. */
@@ -62,7 +62,7 @@ function lightness({ data }: GreyImage): number {
 }
 
 /** Looks at a few tiles of a page for the size and polarity of its text. */
-export function firstLook(image: GreyImage): FirstLook {
+export function sampleText(image: GreyImage): TextSample {
   const shorter = Math.min(image.width, image.height);
   for (let factor = shorter > 2000 ? 2 : 1; ; factor *= 3) {
     const size = Math.min(shorter, TILE * factor);
@@ -83,5 +83,5 @@ export function firstLook(image: GreyImage): FirstLook {
 }
 
 export function measureXHeight(image: GreyImage): number | undefined {
-  return firstLook(image).xHeight;
+  return sampleText(image).xHeight;
 }

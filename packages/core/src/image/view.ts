@@ -7,6 +7,13 @@ export interface View {
   toSupplied: (x: number, y: number) => Point;
 }
 
+/** Where a point of a turned image lay in the image before it was turned clockwise. */
+export function beforeTurn(x: number, y: number, degrees: number, { width, height }: Omit<GreyImage, "data">): Point {
+  if (degrees === 90) return [y, height - x];
+  if (degrees === 180) return [width - x, height - y];
+  return degrees === 270 ? [width - y, x] : [x, y];
+}
+
 /** Turns a view clockwise by a quarter, a half or three quarters. */
 export function turn({ image, toSupplied }: View, degrees: 90 | 180 | 270): View {
   const { width, height, data } = image;

@@ -7,8 +7,8 @@ import type { Divided } from "./graph.ts";
 import { endOf, type LineEnd, Onward } from "./line-end.ts";
 import type { Group } from "./search.ts";
 
-/** A line to be read, in working pixels. */
-export interface Candidate {
+/** The letters of one line, in working pixels. */
+export interface LetterRow {
   /** The search's groups that it joins, largest first. None for a lone glyph or pair. */
   groups: Group[];
   /** Its letters, from left to right. */
@@ -66,10 +66,10 @@ class Assembler {
   }
 
   /** The line that grows from a letter, unless another has taken it. */
-  lineFrom(seed: number): Candidate | undefined {
+  lineFrom(seed: number): LetterRow | undefined {
     if (!this.isFree(seed)) return undefined;
     const { letters } = this.page;
-    const line: Candidate = { groups: [], members: [], left: 0, right: 0, baseline: [], xHeight: 0 };
+    const line: LetterRow = { groups: [], members: [], left: 0, right: 0, baseline: [], xHeight: 0 };
     this.take(line, seed, true);
     line.right = this.grow(line, 1);
     line.left = this.grow(line, -1);
@@ -81,7 +81,7 @@ class Assembler {
   }
 
   /** A long group's own slope, or the page's. */
-  private slopeOf({ groups: [group] }: Candidate): number {
+  private slopeOf({ groups: [group] }: LetterRow): number {
     const trust = group ? Math.min(1, Math.max(0, group.members.length - 5) / 10) : 0;
     return this.skew + trust * ((group?.direction.slope ?? 0) - this.skew);
   }
@@ -92,7 +92,7 @@ class Assembler {
     return group && group.members.length >= 6 ? group.direction.slope : otherwise;
   }
 
-  private take(line: Candidate, letter: number, shapes: boolean): void {
+  private take(line: LetterRow, letter: number, shapes: boolean): void {
     const group = this.groupOf[letter];
     const members = group?.members ?? [letter];
     for (let i = 0; i < members.length; i++) this.taken[members[i]] = 1;
@@ -119,7 +119,7 @@ class Assembler {
   }
 
   /** Extends a line one way for as long as ink continues it, and gives the x where it stops. */
-  private grow(line: Candidate, direction: number): number {
+  private grow(line: LetterRow, direction: number): number {
     const { letters } = this.page;
     let slope = this.slopeOf(line);
     let extent = this.reach(line.members[0], direction, letters.x[line.members[0]]);
@@ -153,7 +153,7 @@ class Assembler {
     }
   }
 
-  private isWithin(i: number, { left, right, baseline, xHeight }: Candidate): boolean {
+  private isWithin(i: number, { left, right, baseline, xHeight }: LetterRow): boolean {
     const { x, y, top, bottom } = this.page.letters;
     const rise = (heightAt(baseline, x[i]) - y[i]) / xHeight;
     const height = (bottom[i] - top[i]) / xHeight;
@@ -161,7 +161,7 @@ class Assembler {
   }
 
   /** Takes the letters that lie within a line but joined none of its groups: accents, stops and broken strokes. */
-  private sweep(line: Candidate): void {
+  private sweep(line: LetterRow): void {
     const { top, bottom } = this.page.letters;
     const { left, right, baseline, xHeight } = line;
     const ys = baseline.map((point) => point[1]);
@@ -187,7 +187,7 @@ export function assembleLines(
   skew: number,
   divided: Divided,
   apart: Set<number>,
-): Candidate[] {
+): LetterRow[] {
   const assembler = new Assembler(page, groups, skew, divided, apart);
   const { count, top, bottom } = page.letters;
   const misfit = (i: number): number => Math.abs(Math.log((bottom[i] - top[i]) / (1.25 * page.xHeight)));

@@ -1,5 +1,5 @@
 import { Grid } from "../regions/grid.ts";
-import { type Candidate, inOrder } from "./assemble.ts";
+import { inOrder, type LetterRow } from "./assemble.ts";
 import { fitBaseline, fitXHeight, heightAt } from "./baseline.ts";
 import type { PageGroups } from "./group-regions.ts";
 
@@ -11,7 +11,7 @@ const STRAY = 0.55;
  * Joins pieces that stand on one baseline. Growing a line goes by its letters' middles and heights, and so
  * stops where small letters give way to figures, or whole letters to broken ones. Longest lines come first.
  */
-export function joinAlongBaselines(pieces: Candidate[], { letters, xHeight, skew, divided }: PageGroups): Candidate[] {
+export function joinAlongBaselines(pieces: LetterRow[], { letters, xHeight, skew, divided }: PageGroups): LetterRow[] {
   const feet = pieces.map(({ baseline, left }) => heightAt(baseline, left));
   const starts = new Grid(
     pieces.map((piece) => piece.left),
@@ -20,7 +20,7 @@ export function joinAlongBaselines(pieces: Candidate[], { letters, xHeight, skew
     4 * xHeight,
   );
   const joined = new Uint8Array(pieces.length);
-  const following = (line: Candidate): number => {
+  const following = (line: LetterRow): number => {
     const { left, right, baseline, xHeight: size } = line;
     const foot = heightAt(baseline, right);
     let best = -1;
@@ -51,7 +51,7 @@ export function joinAlongBaselines(pieces: Candidate[], { letters, xHeight, skew
     return best;
   };
 
-  const lines: Candidate[] = [];
+  const lines: LetterRow[] = [];
   for (const first of [...pieces.keys()].sort((a, b) => pieces[a].left - pieces[b].left)) {
     if (joined[first]) continue;
     joined[first] = 1;

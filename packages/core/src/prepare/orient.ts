@@ -1,19 +1,17 @@
 import { turn, type View } from "../image/view.ts";
 import { hasPassage, shareSideBySide } from "../lines/neighbours.ts";
 import type { Models } from "../models/load.ts";
-import type { Look, Reading } from "../recognise/line-reader.ts";
+import { sum } from "../numeric/statistics.ts";
 import { findRegions, type PageRegions } from "../regions/find-regions.ts";
 import type { Stopwatch } from "../report/stopwatch.ts";
 import type { PageReading } from "../result.ts";
-import { type Survey, survey } from "./survey.ts";
+import { type Segmentation, segment } from "./segment.ts";
 
 type Rotation = PageReading["rotation"];
 
-export interface Oriented extends Survey {
+export interface Oriented extends Segmentation {
   rotation: Rotation;
-  /** The network's view of the lines that were tried and their readings in no language, by their place among the candidates. */
-  looks: Map<number, { look: Look; plain: Reading }>;
-  /** Characters in those lines that read with confidence, and all their characters. */
+  /** Characters of the lines that were tried that read with confidence, and all their characters. */
   legible: number;
   tried: number;
 }
@@ -32,25 +30,19 @@ const beats = (turned: number, upright: number): boolean => turned > 1.4 * uprig
 
 /** Reads a few of the longest lines. */
 async function trial(
-  { candidates, reader }: Survey,
+  { lines, reader }: Segmentation,
   upsideDown: boolean,
-): Promise<Pick<Oriented, "looks" | "legible" | "tried">> {
-  const result = { looks: new Map(), legible: 0, tried: 0 };
-  for (let i = 0; i < Math.min(candidates.length, TRIAL_LINES); i++) {
-    const path = reader.pathOf(candidates[i]);
-    const share = Math.min(1, (LONGEST_TRIAL * path.xHeight) / (path.right - path.left));
-    const look = await reader.look({ ...path, right: path.left + share * (path.right - path.left) }, upsideDown);
-    const plain = reader.read(look);
-    const { words } = plain;
-    if (share === 1) result.looks.set(i, { look, plain });
-    result.legible += words.reduce(
-      (total, { text, confidence }) => total + (text.length > 1 ? text.length * confidence : 0),
-      0,
+): Promise<Pick<Oriented, "legible" | "tried">> {
+  const result = { legible: 0, tried: 0 };
+  for (const line of lines.slice(0, TRIAL_LINES)) {
+    const length = line.right - line.left;
+    const share = Math.min(1, (LONGEST_TRIAL * line.xHeight) / length);
+    const { words } = await reader.sample(
+      share < 1 ? { ...line, right: line.left + share * length } : line,
+      upsideDown,
     );
-    result.tried += Math.max(
-      0.5 * share * candidates[i].members.length,
-      words.reduce((total, { text }) => total + text.length, 0),
-    );
+    result.legible += sum(words.map(({ text, confidence }) => (text.length > 1 ? text.length * confidence : 0)));
+    result.tried += Math.max(0.5 * share * line.glyphs, sum(words.map(({ text }) => text.length)));
   }
   return result;
 }
@@ -67,8 +59,8 @@ export async function tryView(
   models: Models,
   watch: Stopwatch,
 ): Promise<Oriented> {
-  const surveyed = await survey(view, regions, models, watch);
-  const result = { ...surveyed, rotation, ...(await trial(surveyed, false)) };
+  const segmented = await segment(view, regions, models, watch);
+  const result = { ...segmented, rotation, ...(await trial(segmented, false)) };
   watch.lap("recognise");
   return result;
 }

@@ -1,5 +1,5 @@
 import type { GreyImage } from "../image/grey.ts";
-import { firstLook } from "../image/text-size.ts";
+import { sampleText } from "../image/text-size.ts";
 import { crop, invert, type View } from "../image/view.ts";
 import type { Models } from "../models/load.ts";
 import type { Rect } from "../regions/boxes.ts";
@@ -17,7 +17,7 @@ function paste(target: GreyImage, { data, width, height }: GreyImage, { left, to
 
 /** Turns white-on-black headings and boxes positive, and finds the page's lines again if there were any. */
 async function withPanelsInverted(oriented: Oriented, models: Models, watch: Stopwatch): Promise<Oriented> {
-  const { view, page, rotation } = oriented;
+  const { view, groups: page, rotation } = oriented;
   const xHeight = page.xHeight * page.scale;
   let image: GreyImage | undefined;
   for (const panel of darkPanels(view.image, page).slice(0, MOST_PANELS)) {
@@ -36,7 +36,7 @@ async function withPanelsInverted(oriented: Oriented, models: Models, watch: Sto
 
 /** Finds the view of a page in which its text is upright and dark on light. */
 export async function prepare(supplied: View, models: Models, watch: Stopwatch): Promise<Oriented> {
-  const { xHeight, negative } = firstLook(supplied.image);
+  const { xHeight, negative } = sampleText(supplied.image);
   if (!negative) return withPanelsInverted(await orient(supplied, xHeight, models, watch), models, watch);
   const inverted = await orient({ ...supplied, image: invert(supplied.image) }, xHeight, models, watch);
   // A dark picture or border can make a page seem a negative.

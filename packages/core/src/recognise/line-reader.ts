@@ -1,13 +1,13 @@
 import { type GreyImage, greyImage } from "../image/grey.ts";
 import { paperAt } from "../image/paper.ts";
-import type { Candidate } from "../lines/assemble.ts";
 import { heightAt } from "../lines/baseline.ts";
+import type { TextLine } from "../lines/text-line.ts";
 import type { Models } from "../models/load.ts";
 import type { Rect } from "../regions/boxes.ts";
 import type { PageRegions } from "../regions/find-regions.ts";
 import { chooseSpelling } from "./language/correct.ts";
 import type { Language } from "./language/language.ts";
-import { expectedErrors, lineClarity, logistic, wordEvidence } from "./network/confidence.ts";
+import { expectedErrors, linePosterior, logistic, wordEvidence } from "./network/confidence.ts";
 import { decodeWords } from "./network/decode.ts";
 import type { Frames } from "./network/frames.ts";
 import { LineModel } from "./network/line-model.ts";
@@ -23,13 +23,13 @@ const MARGIN = 0.75;
 const ENOUGH_TO_READ = 10.5;
 
 /** A strip and the network's view of it. */
-export interface Look {
+export interface LineEmissions {
   path: LinePath;
   strip: Strip;
   frames: Frames;
 }
 
-export interface ReadWord {
+export interface StripWord {
   text: string;
   raw?: string;
   confidence: number;
@@ -39,14 +39,14 @@ export interface ReadWord {
   box: Rect;
 }
 
-export interface Reading {
+export interface LineReading {
   path: LinePath;
   /** Image pixels for each column of the strip. */
   step: number;
-  words: ReadWord[];
+  words: StripWord[];
   text: string;
   /** The network's mean chance for the characters. */
-  clarity: number;
+  posterior: number;
   /** That of the strip. */
   contrast: number;
 }
@@ -60,13 +60,16 @@ export function lineModelOf(models: Models, language: Language | undefined): Lin
   return model;
 }
 
+/** What is known of an image that makes its strips cheaper and cleaner: a coarser copy, and the paper's grey on that. */
+export type StripSource = Pick<PageRegions, "scale"> & Partial<Pick<PageRegions, "paper" | "working">>;
+
 /** Reads the lines of one image. */
 export class LineReader {
   private language: Language | undefined;
 
   constructor(
     private readonly image: GreyImage,
-    private readonly page: Pick<PageRegions, "scale"> & Partial<Pick<PageRegions, "paper" | "working">>,
+    private readonly page: StripSource,
     private readonly models: Models,
     private readonly network: Skimming = models.network,
   ) {}
@@ -75,21 +78,20 @@ export class LineReader {
     this.language = language;
   }
 
-  /** Where a line lies in the image, which is finer than the working pixels that it was found in. */
-  pathOf({ left, right, baseline, xHeight }: Pick<Candidate, "left" | "right" | "baseline" | "xHeight">): LinePath {
+  pathOf({ left, right, baseline, xHeight }: Pick<TextLine, "left" | "right" | "baseline" | "xHeight">): LinePath {
     const { scale, paper } = this.page;
     return {
-      left: (left - MARGIN * xHeight) * scale,
-      right: (right + MARGIN * xHeight) * scale,
-      xHeight: xHeight * scale,
-      margin: MARGIN * xHeight * scale,
-      baseline: (x) => heightAt(baseline, x / scale) * scale,
-      paper: paper && ((x) => paperAt(paper, x / scale, heightAt(baseline, x / scale) - xHeight / 2)),
+      left: left - MARGIN * xHeight,
+      right: right + MARGIN * xHeight,
+      xHeight,
+      margin: MARGIN * xHeight,
+      baseline: (x) => heightAt(baseline, x),
+      paper: paper && ((x) => paperAt(paper, x / scale, (heightAt(baseline, x) - xHeight / 2) / scale)),
     };
   }
 
   /** @param upsideDown Reads the line as if the page were turned half round. */
-  async look(path: LinePath, upsideDown = false, image = this.image): Promise<Look> {
+  async emit(path: LinePath, upsideDown = false, image = this.image): Promise<LineEmissions> {
     // Turned over, the band of small letters must land where it is in an upright strip.
     const baseline = upsideDown ? (x: number): number => path.baseline(x) + path.xHeight / 6 : path.baseline;
     const { scale, working } = this.page;
@@ -101,15 +103,15 @@ export class LineReader {
     return { path, strip, frames: await this.network(strip, this.language?.ngram) };
   }
 
-  read({ path, strip, frames }: Look): Reading {
+  read({ path, strip, frames }: LineEmissions): LineReading {
     const { alphabet, calibration } = this.models;
     const dictionary = this.language?.dictionary;
     const decoded = decodeWords(frames, lineModelOf(this.models, this.language), alphabet);
     const boxes = wordBoxes(strip, decoded, Math.floor((0.6 * (path.margin ?? 0)) / strip.step));
-    const clarity = lineClarity(decoded);
+    const posterior = linePosterior(decoded);
     const words = decoded.map((word, i) => {
       const { text, raw } = chooseSpelling(word, dictionary);
-      const evidence = wordEvidence(word, clarity, dictionary, text);
+      const evidence = wordEvidence(word, posterior, dictionary, text);
       const confidence = logistic(calibration.word, evidence);
       return { text, raw, confidence, errors: expectedErrors(calibration, word, confidence), box: boxes[i] };
     });
@@ -118,13 +120,13 @@ export class LineReader {
       step: strip.step,
       contrast: strip.contrast,
       words,
-      clarity,
+      posterior,
       text: words.map((word) => word.text).join(" "),
     };
   }
 }
 
-/** A reader for lines whose paths are given. Each `look` names its image. */
+/** A reader for lines whose paths are given. Each `emit` names its image. */
 export function stripReader(models: Models): LineReader {
   return new LineReader(greyImage(0, 0), { scale: 1 }, models);
 }

@@ -1,9 +1,14 @@
 import type { GreyImage } from "../image/grey.ts";
 import type { Language } from "./language/language.ts";
-import type { Look, Reading } from "./line-reader.ts";
+import type { LineEmissions, LineReading } from "./line-reader.ts";
 
 /**
- * Reads a line again, given the hybrid's reading of it, the look behind that reading and the page's language.
+ * Reads a line again, given the hybrid's reading of it, the emissions behind that reading and the page's language.
  * The new reading has no words when this recogniser sees none.
  */
-export type Reread = (image: GreyImage, look: Look, reading: Reading, language?: Language) => Reading;
+export type Reread = (
+  image: GreyImage,
+  emissions: LineEmissions,
+  reading: LineReading,
+  language?: Language,
+) => LineReading;

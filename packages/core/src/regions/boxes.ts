@@ -61,3 +61,16 @@ export function enclose(boxes: Rect[]): Rect {
 export function overlap(from: number, to: number, otherFrom: number, otherTo: number): number {
   return Math.min(to, otherTo) - Math.max(from, otherFrom);
 }
+
+export function scaled({ left, top, right, bottom }: Rect, scale: number): Rect {
+  return { left: left * scale, top: top * scale, right: right * scale, bottom: bottom * scale };
+}
+
+export function areaOf({ left, top, right, bottom }: Rect): number {
+  return (right - left) * (bottom - top);
+}
+
+export function sharedArea(a: Rect, b: Rect): number {
+  const across = overlap(a.left, a.right, b.left, b.right);
+  return across <= 0 ? 0 : across * Math.max(0, overlap(a.top, a.bottom, b.top, b.bottom));
+}

@@ -11,7 +11,7 @@ import { withoutRemnants } from "./screen.ts";
 import { withoutShowThrough } from "./show-through.ts";
 import { eraseTexture, withoutScreenDots } from "./texture.ts";
 
-export interface Candidate extends Rect {
+export interface StableRegion extends Rect {
   node: number;
   level: number;
   area: number;
@@ -24,10 +24,10 @@ export interface Candidate extends Rect {
 }
 
 /** A page's stable regions, before the character filter. */
-export interface Candidates {
+export interface StableRegions {
   paper: Paper;
   rules: Rules;
-  regions: Candidate[];
+  regions: StableRegion[];
   /** Whether a coarse halftone was erased. */
   hasScreen: boolean;
   /** The usual x-height that they show, if any looks like a letter. */
@@ -39,7 +39,7 @@ export interface Candidates {
 /** Print is told from dirt as well at this many rows a region as at more. */
 const FEATURE_ROWS = 13;
 
-function candidateOf(nodes: Int32Array, node: number): Candidate {
+function candidateOf(nodes: Int32Array, node: number): StableRegion {
   const at = FIELDS * node;
   return {
     left: nodes[at + LEFT],
@@ -57,7 +57,7 @@ function candidateOf(nodes: Int32Array, node: number): Candidate {
 }
 
 /** Adds a letter-like region to a histogram of heights, and gives 1 if it is one. */
-function countHeight({ left, top, right, bottom, area }: Candidate, weights: Int32Array): number {
+function countHeight({ left, top, right, bottom, area }: StableRegion, weights: Int32Array): number {
   const width = right - left;
   const height = bottom - top;
   if (height < 4 || height > 255 || width > 6 * height || height > 5 * width) return 0;
@@ -69,7 +69,7 @@ function countHeight({ left, top, right, bottom, area }: Candidate, weights: Int
 }
 
 /** The height of the small letters: a low quantile of the heights of letter-like regions. */
-export function usualXHeight(regions: Candidate[]): number | undefined {
+export function usualXHeight(regions: StableRegion[]): number | undefined {
   const weights = new Int32Array(256);
   let count = 0;
   for (let i = 0; i < regions.length; i++) count += countHeight(regions[i], weights);
@@ -80,7 +80,7 @@ export function usualXHeight(regions: Candidate[]): number | undefined {
 }
 
 /** @param expected The x-height to assume, in this image's pixels. It need only be within a factor of two. */
-export function findCandidates(image: GreyImage, expected: number): Candidates {
+export function findCandidates(image: GreyImage, expected: number): StableRegions {
   const paper = measurePaper(image, Math.round(2.5 * expected));
   const levels = darkness(image, paper);
   const screen = eraseTexture(levels);

@@ -1,4 +1,4 @@
-import type { Candidate } from "./candidates.ts";
+import type { StableRegion } from "./candidates.ts";
 import type { Grid } from "./grid.ts";
 
 /** A box that holds this many letters is a frame, a stain or the edge of the page. */
@@ -22,7 +22,7 @@ function lettersWithin(
  * Corrects the character filter where a region's neighbours say more than its shape.
  * @param grid The centres of the page's regions, of which `passed` has a 1 for each that the filter took.
  */
-export function isLetterInContext(region: Candidate, grid: Grid, passed: Uint8Array, xHeight: number): boolean {
+export function isLetterInContext(region: StableRegion, grid: Grid, passed: Uint8Array, xHeight: number): boolean {
   const { left, top, right, bottom, x, isLetter } = region;
   const height = bottom - top;
   const width = right - left;

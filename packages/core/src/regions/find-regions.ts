@@ -3,7 +3,7 @@ import type { GreyImage } from "../image/grey.ts";
 import type { Paper } from "../image/paper.ts";
 import { shrink } from "../image/shrink.ts";
 import { addRegion, emptyRegions, type Regions } from "./boxes.ts";
-import { type Candidate, type Candidates, findCandidates } from "./candidates.ts";
+import { findCandidates, type StableRegion, type StableRegions } from "./candidates.ts";
 import { type CharacterFilter, characterScore } from "./character-filter.ts";
 import { isLetterInContext } from "./context.ts";
 import type { FeatureMeter } from "./features.ts";
@@ -50,8 +50,8 @@ function workingScale({ width, height }: GreyImage, xHeight: number): number {
 export function candidatesAtWorkingScale(
   image: GreyImage,
   expected: number | undefined,
-): Candidates & Pick<PageRegions, "scale" | "working"> {
-  const attempt = (xHeight: number): Candidates & Pick<PageRegions, "scale" | "working"> => {
+): StableRegions & Pick<PageRegions, "scale" | "working"> {
+  const attempt = (xHeight: number): StableRegions & Pick<PageRegions, "scale" | "working"> => {
     const scale = workingScale(image, xHeight);
     const working = scale < 1 ? rescale(image, 1 / scale) : shrink(image, scale);
     return { ...findCandidates(working, Math.max(SMALLEST_X_HEIGHT, xHeight / scale)), scale, working };
@@ -64,7 +64,7 @@ export function candidatesAtWorkingScale(
   return isWrong ? attempt(found) : first;
 }
 
-function judge(region: Candidate, meter: FeatureMeter, filter: CharacterFilter): void {
+function judge(region: StableRegion, meter: FeatureMeter, filter: CharacterFilter): void {
   meter.measure(region.node, region);
   region.isLetter = characterScore(filter.units, meter.features) > filter.threshold;
   region.x = meter.x;
@@ -73,7 +73,7 @@ function judge(region: Candidate, meter: FeatureMeter, filter: CharacterFilter):
 
 /** Parts the letters from the marks, by shape and then by their neighbours. */
 function sift(
-  regions: Candidate[],
+  regions: StableRegion[],
   meter: FeatureMeter,
   filter: CharacterFilter,
   xHeight: number,

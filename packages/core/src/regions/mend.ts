@@ -1,5 +1,5 @@
 import { overlap } from "./boxes.ts";
-import type { Candidate } from "./candidates.ts";
+import type { StableRegion } from "./candidates.ts";
 import type { Grid } from "./grid.ts";
 
 /** In x-heights: the least and most height of a fragment, the widest break, and the tallest letter. */
@@ -8,7 +8,7 @@ const HIGHEST = 0.88;
 const WIDEST_BREAK = 0.12;
 const TALLEST = 1.9;
 
-function areHalves(piece: Candidate, other: Candidate, xHeight: number): boolean {
+function areHalves(piece: StableRegion, other: StableRegion, xHeight: number): boolean {
   const narrower = Math.min(piece.right - piece.left, other.right - other.left);
   return (
     (other.isLetter || piece.isLetter) &&
@@ -19,7 +19,7 @@ function areHalves(piece: Candidate, other: Candidate, xHeight: number): boolean
   );
 }
 
-function absorb(piece: Candidate, whole: Candidate): void {
+function absorb(piece: StableRegion, whole: StableRegion): void {
   const area = piece.area + whole.area;
   whole.x = (piece.x * piece.area + whole.x * whole.area) / area;
   whole.y = (piece.y * piece.area + whole.y * whole.area) / area;
@@ -36,7 +36,7 @@ function absorb(piece: Candidate, whole: Candidate): void {
  * Where a lost hairline has broken a letter into an upper and a lower piece, gives this piece to the other, and leaves
  * it with no area. `grid` holds the centres of all the pieces.
  */
-export function mendIfBroken(piece: Candidate, pieces: Candidate[], grid: Grid, xHeight: number): void {
+export function mendIfBroken(piece: StableRegion, pieces: StableRegion[], grid: Grid, xHeight: number): void {
   const height = piece.bottom - piece.top;
   if (height < LOWEST * xHeight || height > HIGHEST * xHeight) return;
   const reach = 1.2 * xHeight;

@@ -1,7 +1,7 @@
 import type { GreyImage } from "../image/grey.ts";
 import { clamp, quantileOfStart } from "../numeric/statistics.ts";
 import { overlap, type Rect } from "./boxes.ts";
-import type { Candidate } from "./candidates.ts";
+import type { StableRegion } from "./candidates.ts";
 
 /** Printed rules, underlines and the edges of the scan. A skewed rule comes as several pieces. */
 export interface Rules {
@@ -140,8 +140,8 @@ export function liftRules({ data, width, height }: GreyImage, xHeight: number): 
 }
 
 /** Leaves out the vertical pieces that are only the hairlines of a headline's letters. */
-export function withoutHairlines({ horizontal, vertical }: Rules, regions: Candidate[], xHeight: number): Rules {
-  const isLarge = ({ left, top, right, bottom, isLetter }: Candidate): boolean =>
+export function withoutHairlines({ horizontal, vertical }: Rules, regions: StableRegion[], xHeight: number): Rules {
+  const isLarge = ({ left, top, right, bottom, isLetter }: StableRegion): boolean =>
     bottom - top > 2.5 * xHeight && isLetter && right - left > 0.25 * (bottom - top);
   const large = vertical.length > 0 ? regions.filter(isLarge) : [];
   const isStroke = (rule: Rect): boolean =>

@@ -1,5 +1,5 @@
 import type { GreyImage } from "../image/grey.ts";
-import type { Candidate } from "./candidates.ts";
+import type { StableRegion } from "./candidates.ts";
 import { screenWindows, WINDOW } from "./screen.ts";
 
 /** Pixels: the size of the bars that a window is weighed in. A bar fits between two lines. */
@@ -56,14 +56,14 @@ export function eraseTexture(image: GreyImage): number[] {
   return screen;
 }
 
-function isNoDot({ left, top, right, bottom, area }: Candidate): boolean {
+function isNoDot({ left, top, right, bottom, area }: StableRegion): boolean {
   const width = right - left;
   const height = bottom - top;
   return height > LARGEST_DOT || Math.abs(width - height) > 2 || area < 0.55 * width * height;
 }
 
 /** Print has a dot for every ten letters or so. Where most of a great many regions are dots, they are a screen's. */
-export function withoutScreenDots(regions: Candidate[]): Candidate[] {
+export function withoutScreenDots(regions: StableRegion[]): StableRegion[] {
   if (regions.length < MANY_REGIONS) return regions;
   const others = regions.filter(isNoDot);
   return others.length < regions.length / 3 ? others : regions;

@@ -1,4 +1,5 @@
-import type { View } from "../image/view.ts";
+import { beforeTurn, type View } from "../image/view.ts";
+import type { Turn } from "../lines/text-line.ts";
 import { clamp } from "../numeric/statistics.ts";
 import type { Rect } from "../regions/boxes.ts";
 import type { Box, Direction, PageReading, Point } from "../result.ts";
@@ -11,14 +12,19 @@ export class Geometry {
     private readonly page: Pick<PageReading, "width" | "height" | "rotation">,
   ) {}
 
+  private exact(x: number, y: number, turn: Turn): Point {
+    const { image, toSupplied } = this.view;
+    return turn === 0 ? toSupplied(x, y) : toSupplied(...beforeTurn(x, y, turn, image));
+  }
+
   /** A whole pixel inside the supplied image. */
-  point(x: number, y: number): Point {
-    const exact = this.view.toSupplied(x, y);
+  point(x: number, y: number, turn: Turn = 0): Point {
+    const exact = this.exact(x, y, turn);
     return [clamp(Math.round(exact[0]), 0, this.page.width) | 0, clamp(Math.round(exact[1]), 0, this.page.height) | 0];
   }
 
-  corners({ left, top, right, bottom }: Rect, scale: number): Point[] {
-    const at = (x: number, y: number): Point => this.point(x * scale, y * scale);
+  corners({ left, top, right, bottom }: Rect, turn: Turn = 0): Point[] {
+    const at = (x: number, y: number): Point => this.point(x, y, turn);
     return [at(left, top), at(right, top), at(right, bottom), at(left, bottom)];
   }
 
@@ -38,10 +44,10 @@ export class Geometry {
     return [left, top, Math.max(1, right - left), Math.max(1, bottom - top)];
   }
 
-  /** A direction in working pixels, as one in the supplied image turned upright. */
-  direction({ slope, top, bottom }: Direction, scale: number): Direction {
-    const upright = (x: number, offset: number): Point =>
-      uprightPoint(this.view.toSupplied(x * scale, (slope * x + offset) * scale), this.page);
+  /** A direction in the view, as one in the supplied image turned until its line is upright. */
+  direction({ slope, top, bottom }: Direction, turn: Turn = 0): Direction {
+    const page = { ...this.page, rotation: ((this.page.rotation + turn) % 360) as Turn };
+    const upright = (x: number, offset: number): Point => uprightPoint(this.exact(x, slope * x + offset, turn), page);
     const [from, to] = [upright(0, 0), upright(1, 0)];
     const turned = (to[1] - from[1]) / (to[0] - from[0]);
     const carry = (offset: number): number => {

@@ -1,27 +1,24 @@
 import { heightAt } from "../lines/baseline.ts";
-import type { Reading, ReadWord } from "../recognise/line-reader.ts";
-import { STRIP } from "../recognise/network/strip.ts";
+import type { TextLine } from "../lines/text-line.ts";
+import type { ReadLine, ReadWord } from "../recognise/read-line.ts";
 import type { Direction, Line, LineEnergy, Point, Word } from "../result.ts";
-import type { DropCapital } from "../verify/drop-capitals.ts";
-import type { ReadLine } from "../verify/verify.ts";
 import { type Geometry, round, rounded } from "./geometry.ts";
 
 /** In x-heights: the spacing of the points of a baseline and polygon. */
 const POINT_SPACING = 12;
 
-/** The text direction of a line's largest group. A lone glyph has none, so it gets its own top and foot. */
-export function directionOf(pieces: ReadLine[]): Direction {
-  const main = pieces.reduce((a, b) => (b.candidate.members.length > a.candidate.members.length ? b : a));
-  const { groups, baseline, left, right, xHeight } = main.candidate;
-  if (groups.length > 0) return groups[0].direction;
+/** The text direction of a line's largest group. A line that the search did not link gets its own top and foot. */
+export function directionOf(pieces: TextLine[]): Direction {
+  const { search, baseline, left, right, xHeight } = pieces.reduce((a, b) => (b.glyphs > a.glyphs ? b : a));
+  if (search) return search.direction;
   const slope = (heightAt(baseline, right) - heightAt(baseline, left)) / (right - left);
   const foot = heightAt(baseline, left) - slope * left;
   return { slope, top: [foot - xHeight, foot - xHeight], bottom: [foot, foot] };
 }
 
-function energyOf(pieces: ReadLine[]): LineEnergy {
+function energyOf(pieces: TextLine[]): LineEnergy {
   const sums = { total: 0, heightRatio: 0, centroidAngle: 0, distance: 0, bands: 0 };
-  for (const { energy } of pieces.flatMap(({ candidate }) => candidate.groups)) {
+  for (const { energy } of pieces.flatMap(({ search }) => search ?? [])) {
     sums.total += energy.total;
     sums.heightRatio += energy.heightRatio;
     sums.centroidAngle += energy.centroidAngle;
@@ -31,76 +28,64 @@ function energyOf(pieces: ReadLine[]): LineEnergy {
   return rounded(sums, 3);
 }
 
-/** A place in a reading's strip, in the supplied image. */
-function stripPoint({ path, step }: Reading, column: number, row: number, geometry: Geometry): Point {
-  const x = path.left + column * step;
-  return geometry.point(x, path.baseline(x) + ((row - STRIP.baseline) * path.xHeight) / STRIP.xHeight);
+/** The place `rise` above a line's baseline, in the supplied image. */
+function pointOn({ baseline, turn }: TextLine, x: number, rise: number, geometry: Geometry): Point {
+  return geometry.point(x, heightAt(baseline, x) - rise, turn);
 }
 
-function reportWord(reading: Reading, { text, raw, confidence, box }: ReadWord, geometry: Geometry): Word {
+function reportWord(line: TextLine, word: ReadWord, geometry: Geometry): Word {
+  const { text, raw, confidence, left, right, ascent, descent } = word;
   const corners = [
-    stripPoint(reading, box.left, box.top, geometry),
-    stripPoint(reading, box.right, box.top, geometry),
-    stripPoint(reading, box.left, box.bottom, geometry),
-    stripPoint(reading, box.right, box.bottom, geometry),
+    pointOn(line, left, ascent, geometry),
+    pointOn(line, right, ascent, geometry),
+    pointOn(line, left, -descent, geometry),
+    pointOn(line, right, -descent, geometry),
   ];
-  const word: Word = { text, box: geometry.box(corners), confidence: round(confidence, 3) };
-  if (raw) word.raw = raw;
-  return word;
+  const reported: Word = { text, box: geometry.box(corners), confidence: round(confidence, 3) };
+  if (raw) reported.raw = raw;
+  return reported;
 }
 
-/** Points along a row of a reading's strip, from its first word to its last. */
-function along(reading: Reading, row: number, geometry: Geometry): Point[] {
-  const { words } = reading;
-  const from = words[0].box.left;
-  const length = words[words.length - 1].box.right - from;
-  const steps = Math.ceil(length / (POINT_SPACING * STRIP.xHeight));
+/** Points at one height above a line's baseline, from its first word to its last. */
+function along(line: ReadLine, rise: number, geometry: Geometry): Point[] {
+  const { words, xHeight } = line;
+  const from = words[0].left;
+  const length = words[words.length - 1].right - from;
+  const steps = Math.ceil(length / (POINT_SPACING * xHeight));
   const points: Point[] = [];
-  for (let i = 0; i <= steps; i++) points.push(stripPoint(reading, from + (length * i) / steps, row, geometry));
+  for (let i = 0; i <= steps; i++) points.push(pointOn(line, from + (length * i) / steps, rise, geometry));
   return points;
 }
 
-/** One line of the result, from the pieces of a row. `scale` is the view's pixels to a working pixel. */
-export function reportLine(
-  pieces: ReadLine[],
-  block: number,
-  geometry: Geometry,
-  scale: number,
-  initial?: DropCapital & { joined: boolean },
-): Line {
+/** One line of the result, from the pieces of a row. */
+export function reportLine(pieces: ReadLine[], block: number, geometry: Geometry): Line {
   const words: Word[] = [];
   const [above, below, baseline]: Point[][] = [[], [], []];
-  for (const { reading } of pieces) {
-    let top: number = STRIP.height;
-    let bottom = 0;
-    for (let i = 0; i < reading.words.length; i++) {
-      const word = reading.words[i];
-      words.push(reportWord(reading, word, geometry));
-      top = Math.min(top, word.box.top);
-      bottom = Math.max(bottom, word.box.bottom);
+  for (const piece of pieces) {
+    const first = words.length;
+    let [ascent, descent] = [0, 0];
+    for (let i = 0; i < piece.words.length; i++) {
+      const word = piece.words[i];
+      words.push(reportWord(piece, word, geometry));
+      ascent = Math.max(ascent, word.ascent);
+      descent = Math.max(descent, word.descent);
     }
-    above.push(...along(reading, top, geometry));
-    below.push(...along(reading, bottom, geometry));
-    baseline.push(...along(reading, STRIP.baseline, geometry));
-  }
-  if (initial) {
-    const [topLeft, topRight, bottomRight, bottomLeft] = geometry.corners(initial, scale);
-    const [x, y, width, height] = words[0].box;
-    const rest = initial.joined ? words.shift() : undefined;
-    const box = geometry.box([
-      topLeft,
-      topRight,
-      bottomRight,
-      bottomLeft,
-      ...(rest ? [[x, y] as Point, [x + width, y + height] as Point] : []),
-    ]);
-    words.unshift({
-      text: initial.text + (rest?.text ?? ""),
-      box,
-      confidence: round(initial.confidence * (rest?.confidence ?? 1), 3),
-    });
-    above.unshift(topLeft, topRight);
-    below.unshift(bottomLeft, bottomRight);
+    const { initial } = piece;
+    if (initial) {
+      const corners = geometry.corners(initial, piece.turn);
+      above.push(corners[0], corners[1]);
+      below.push(corners[3], corners[2]);
+      const [rest] = words.splice(first, Number(initial.joined));
+      if (rest) corners.push([rest.box[0], rest.box[1]], [rest.box[0] + rest.box[2], rest.box[1] + rest.box[3]]);
+      words.splice(first, 0, {
+        text: initial.text + (rest?.text ?? ""),
+        box: geometry.box(corners),
+        confidence: round(initial.confidence * (rest?.confidence ?? 1), 3),
+      });
+    }
+    above.push(...along(piece, ascent, geometry));
+    below.push(...along(piece, -descent, geometry));
+    baseline.push(...along(piece, 0, geometry));
   }
   const polygon = [...above, ...below.reverse()];
   const outline = polygon.slice();
@@ -119,7 +104,7 @@ export function reportLine(
     polygon,
     baseline,
     words,
-    direction: geometry.direction(directionOf(pieces), scale),
+    direction: geometry.direction(directionOf(pieces), pieces[0].turn),
     energy: energyOf(pieces),
   };
 }

@@ -1,11 +1,10 @@
 import { heightAt } from "../lines/baseline.ts";
 import { clamp, mean, median } from "../numeric/statistics.ts";
-import { enclose, overlap, type Rect } from "../regions/boxes.ts";
+import { enclose, overlap, type Rect, scaled } from "../regions/boxes.ts";
 import { isPattern } from "../verify/verify.ts";
 import type { Channel } from "./channels.ts";
 import { type Glyph, heightOf } from "./glyphs.ts";
 import type { Units } from "./model.ts";
-import { scaled } from "./overlap.ts";
 import type { Octave } from "./picture.ts";
 import { fromStrip, lettersOf, type ReadRun, type RunReader } from "./read-run.ts";
 import { type Row, slopeOf } from "./rows.ts";

@@ -1,7 +1,7 @@
 import { CAPITAL_HEIGHT, fitBaseline, fitXHeight, heightAt } from "../lines/baseline.ts";
 import type { Models } from "../models/load.ts";
 import { clamp, median, sum } from "../numeric/statistics.ts";
-import { LineReader, type Look, type Reading } from "../recognise/line-reader.ts";
+import { type LineEmissions, LineReader, type LineReading } from "../recognise/line-reader.ts";
 import { STRIP } from "../recognise/network/strip.ts";
 import { enclose, type Rect } from "../regions/boxes.ts";
 import type { Point } from "../result.ts";
@@ -22,8 +22,8 @@ export interface ReadRun {
   baseline: Point[];
   xHeight: number;
   patch: Patch;
-  look: Look;
-  reading: Reading;
+  emissions: LineEmissions;
+  reading: LineReading;
 }
 
 /** Pixels. A run is cut from the smallest octave in which its x-height is still this. */
@@ -48,9 +48,9 @@ export function expectedLetters(glyphs: Glyph[]): number {
 }
 
 /** The network passes over what it cannot read, so a clear reading with letters missing is worth less. */
-function worth({ text, clarity }: Reading, expected: number): number {
+function worth({ text, posterior }: LineReading, expected: number): number {
   const count = lettersOf(text).length;
-  return count === 0 ? -1 : clarity - 0.35 * Math.max(0, Math.log(expected / count));
+  return count === 0 ? -1 : posterior - 0.35 * Math.max(0, Math.log(expected / count));
 }
 
 /** Signs use faces far narrower and wider than books do. */
@@ -124,8 +124,8 @@ export class RunReader {
     };
     const readAt = async (xHeight: number): Promise<ReadRun> => {
       const path = { ...lines.pathOf({ ...placed, xHeight: xHeight * zoom }), stretch: stretchOf(glyphs) };
-      const look = await lines.look(path, false, patch);
-      return { baseline, xHeight, patch, look, reading: lines.read(look) };
+      const emissions = await lines.emit(path, false, patch);
+      return { baseline, xHeight, patch, emissions, reading: lines.read(emissions) };
     };
     const expected = expectedLetters(glyphs);
     const first = await readAt(guess);

@@ -1,11 +1,11 @@
 import { sum } from "../numeric/statistics.ts";
 import type { Dictionary } from "../recognise/language/dictionary.ts";
-import type { LineReader, Look, Reading, ReadWord } from "../recognise/line-reader.ts";
+import type { LineEmissions, LineReader, LineReading, StripWord } from "../recognise/line-reader.ts";
 import type { Patch } from "./patch.ts";
 import type { Proposal } from "./propose.ts";
 import { lettersOf } from "./read-run.ts";
 
-export type Spelling = Omit<ReadWord, "box">;
+export type Spelling = Omit<StripWord, "box">;
 
 /** What the edge of a frame or a neighbour reads as, at a word's ends. */
 const STRAY_ENDS = /^[^\p{L}\d£$€#("]+|[^\p{L}\d.,:!?%)"]+$/gu;
@@ -21,7 +21,7 @@ const CUTS = [
 const RECUT = 2;
 
 /** A reading as one word. Spaces in it are only wide lettering, since its gaps have been judged. */
-function asOneWord({ words }: Reading): Spelling {
+function asOneWord({ words }: LineReading): Spelling {
   const parts = words.filter((word) => lettersOf(word.text) !== "");
   const join = (texts: string[]): string => texts.join("").replace(STRAY_ENDS, "");
   return {
@@ -65,15 +65,15 @@ export function settleTwins(spelling: Spelling, dictionary: Dictionary | undefin
 export async function spellingsOf(
   repeats: Proposal[],
   reader: LineReader,
-  read: (patch: Patch, look: Look) => Reading,
+  read: (patch: Patch, emissions: LineEmissions) => LineReading,
 ): Promise<Spelling[]> {
-  const spellings = repeats.map(({ patch, look }) => asOneWord(read(patch, look)));
+  const spellings = repeats.map(({ patch, emissions }) => asOneWord(read(patch, emissions)));
   if (new Set(spellings.map(keyOf)).size === 1 && spellings.some((one) => one.confidence >= SURE)) return spellings;
-  for (const { patch, look } of repeats.slice(0, RECUT)) {
-    const { path } = look;
+  for (const { patch, emissions } of repeats.slice(0, RECUT)) {
+    const { path } = emissions;
     for (const { size, stretch } of CUTS) {
       const recut = { ...path, xHeight: size * path.xHeight, stretch: stretch * (path.stretch ?? 1) };
-      spellings.push(asOneWord(read(patch, await reader.look(recut, false, patch))));
+      spellings.push(asOneWord(read(patch, await reader.emit(recut, false, patch))));
     }
   }
   return spellings;

@@ -1,10 +1,10 @@
 import { clamp, mean, median, sum } from "../numeric/statistics.ts";
 import type { Language } from "../recognise/language/language.ts";
-import { overlap, type Rect } from "../regions/boxes.ts";
+import { areaOf, overlap, type Rect, sharedArea } from "../regions/boxes.ts";
 import { characterScore } from "../regions/character-filter.ts";
 import { contrastOf, heightOf, inkDifference } from "./glyphs.ts";
 import type { SceneModel, Units } from "./model.ts";
-import { agreement, areaOf, sharedArea } from "./overlap.ts";
+import { agreement } from "./overlap.ts";
 import type { Proposal } from "./propose.ts";
 import { expectedLetters, lettersOf } from "./read-run.ts";
 
@@ -86,8 +86,8 @@ function readingEvidence({ glyphs, reading, beyond, heard }: Proposal, languages
   const cost = Math.min(6, ...languages.map(({ ngram }) => ngram.meanCost(` ${lower} `)));
   const surplus = Math.log(((1 - beyond) * letters.length) / expectedLetters(glyphs));
   return [
-    reading.clarity,
-    Math.log(1.01 - reading.clarity),
+    reading.posterior,
+    Math.log(1.01 - reading.posterior),
     Math.log(letters.length),
     clamp(surplus, -1, 1),
     Math.min(1, Math.abs(surplus)),

@@ -1,16 +1,10 @@
-import type { Candidate } from "../lines/assemble.ts";
-import { heightAt } from "../lines/baseline.ts";
+import { bandOf } from "../lines/text-line.ts";
 import { mean, median } from "../numeric/statistics.ts";
-import type { Reading } from "../recognise/line-reader.ts";
+import type { ReadLine } from "../recognise/read-line.ts";
 import { overlap, type Rect } from "../regions/boxes.ts";
 import { Grid } from "../regions/grid.ts";
 
-export interface ReadLine {
-  candidate: Candidate;
-  reading: Reading;
-}
-
-/** The clarity that a line needs by its count of letters and figures: in type of about the page's size, and in other type. */
+/** The posterior that a line needs by its count of letters and figures: in type of about the page's size, and in other type. */
 const NEEDED = [
   { characters: 8, usual: 0.6, unusual: 0.74 },
   { characters: 4, usual: 0.68, unusual: 0.85 },
@@ -25,7 +19,7 @@ const WIDEST_PITCH = 3.2;
 const FAINT = 0.45;
 const CLEAR = 0.92;
 
-const characterCount = ({ reading }: ReadLine): number => reading.text.replace(/[^\p{L}\d]/gu, "").length;
+const characterCount = ({ text }: ReadLine): number => text.replace(/[^\p{L}\d]/gu, "").length;
 
 /** Screens and ornaments read as one letter over and over. Roman numerals repeat too, but not for long. */
 export function isPattern(text: string): boolean {
@@ -36,38 +30,31 @@ export function isPattern(text: string): boolean {
 
 /** Whether a line reads as text on its own evidence. */
 export function isText(line: ReadLine, usualXHeight: number): boolean {
-  const { candidate, reading } = line;
   const characters = characterCount(line);
-  const size = candidate.xHeight / usualXHeight;
+  const size = line.foundXHeight / usualXHeight;
   const needed = NEEDED.find((row) => characters >= row.characters);
   if (!needed || (characters < SHORT && size < 0.55)) return false;
-  if (isPattern(reading.text)) return false;
+  if (isPattern(line.text)) return false;
   // The network passes over what is no text, so a few clear characters from much ink are an accident.
-  const width = (candidate.right - candidate.left) / candidate.xHeight;
-  if (width > WIDEST_PITCH * (reading.text.length + 0.7) && candidate.members.length > reading.text.length)
-    return false;
-  if (characters === 1 && width > 2.2 * reading.text.length + 0.5) return false;
-  return reading.clarity > (size > 0.6 && size < (characters < 8 ? 1.6 : 9) ? needed.usual : needed.unusual);
+  const width = (line.right - line.left) / line.foundXHeight;
+  if (width > WIDEST_PITCH * (line.text.length + 0.7) && line.glyphs > line.text.length) return false;
+  if (characters === 1 && width > 2.2 * line.text.length + 0.5) return false;
+  return line.posterior > (size > 0.6 && size < (characters < 8 ? 1.6 : 9) ? needed.usual : needed.unusual);
 }
 
-/** The band of a line's small letters, at x or over all its length. */
-export function bandOf({ left, right, baseline, xHeight }: Candidate, x = (left + right) / 2): Rect {
-  const bottom = heightAt(baseline, x);
-  return { left, right, top: bottom - xHeight, bottom };
-}
+const foundBand = (line: ReadLine, x?: number): Rect => bandOf({ ...line, xHeight: line.foundXHeight }, x);
 
 /** Keeps the lines that are text, as the recognition stage of Neumann and Matas does. They come longest first. */
-export function verify(lines: ReadLine[], page: { xHeight: number }): ReadLine[] {
-  const { xHeight } = page;
+export function verify(lines: ReadLine[], xHeight: number): ReadLine[] {
   const passed = new Set(lines.filter((line) => isText(line, xHeight)));
-  const rows = lines.filter((line) => line.candidate.members.length >= 2 * SHORT);
+  const rows = lines.filter((line) => line.glyphs >= 2 * SHORT);
   // Where most rows of letters read as nothing, or many do and the rest as nonsense, those that pass are accidents.
-  const confidence = mean([...passed].flatMap((line) => line.reading.words.map((word) => word.confidence)));
+  const confidence = mean([...passed].flatMap((line) => line.words.map((word) => word.confidence)));
   const least =
     rows.filter((line) => passed.has(line)).length < (confidence < 0.35 ? 0.65 : 0.25) * rows.length ? CLEAR : 0;
   const long = [...passed].filter((line) => characterCount(line) >= 2 * SHORT);
-  const faint = FAINT * (median(long.map((line) => line.reading.contrast)) || 0);
-  const bands = lines.map(({ candidate }) => bandOf(candidate));
+  const faint = FAINT * (median(long.map((line) => line.contrast)) || 0);
+  const bands = lines.map((line) => foundBand(line));
   const middles = bands.map((band) => (band.left + band.right) / 2);
   const grid = new Grid(
     middles,
@@ -88,10 +75,10 @@ export function verify(lines: ReadLine[], page: { xHeight: number }): ReadLine[]
   const covered = new Set<number>();
   for (const [i, line] of lines.entries()) {
     if (!passed.has(line) || covered.has(i)) continue;
-    const { left, right, xHeight: size } = line.candidate;
+    const { left, right, foundXHeight: size } = line;
     // The same ink read twice: accents, raised figures or the halves of broken letters, as a line of their own.
     for (const other of around(i, 0, 2 * size)) {
-      const band = bandOf(line.candidate, middles[other]);
+      const band = foundBand(line, middles[other]);
       const inner = bands[other];
       const isInside = overlap(left, right, inner.left, inner.right) > 0.7 * (inner.right - inner.left);
       const shared = overlap(band.top - 0.55 * size, band.bottom + 0.2 * size, inner.top, inner.bottom);
@@ -102,12 +89,12 @@ export function verify(lines: ReadLine[], page: { xHeight: number }): ReadLine[]
 
   return lines.filter((line, i) => {
     if (!passed.has(line) || covered.has(i)) return false;
-    if (line.reading.clarity < least) return false;
-    if (line.reading.contrast < faint && (line.reading.clarity < CLEAR || characterCount(line) < 2)) return false;
+    if (line.posterior < least) return false;
+    if (line.contrast < faint && (line.posterior < CLEAR || characterCount(line) < 2)) return false;
     if (characterCount(line) >= SHORT) return true;
     // In a picture or along a torn edge, lines that read as nothing lie all around.
-    const reach = 5 * Math.max(xHeight, line.candidate.xHeight);
-    const neighbours = around(i, reach, reach).filter((other) => lines[other].candidate.xHeight > 0.4 * xHeight);
+    const reach = 5 * Math.max(xHeight, line.foundXHeight);
+    const neighbours = around(i, reach, reach).filter((other) => lines[other].foundXHeight > 0.4 * xHeight);
     const failed = neighbours.filter((other) => !passed.has(lines[other])).length;
     if (failed >= 2 && failed > neighbours.length - failed) return false;
     return long.length > 0 || lines.length <= 6 || passed.size > lines.length / 2;

@@ -31,9 +31,9 @@ export async function readKnownLines(
     reader.useLanguage(language);
     const texts: string[] = [];
     for (const { image, path } of some) {
-      const look = await reader.look(path, false, image);
-      const reading = reader.read(look);
-      texts.push((some === lines && reread ? reread(image, look, reading, language) : reading).text);
+      const emissions = await reader.emit(path, false, image);
+      const reading = reader.read(emissions);
+      texts.push((some === lines && reread ? reread(image, emissions, reading, language) : reading).text);
     }
     return texts;
   };

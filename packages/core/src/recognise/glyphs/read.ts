@@ -3,7 +3,7 @@ import { type Chain, decode } from "../../hmm/decoders.ts";
 import { mean } from "../../numeric/statistics.ts";
 import { enclose, type Rect } from "../../regions/boxes.ts";
 import type { Decoder } from "../../settings.ts";
-import type { Reading, ReadWord } from "../line-reader.ts";
+import type { LineReading, StripWord } from "../line-reader.ts";
 import { STRIP } from "../network/strip.ts";
 import { columnTotals, type Ink } from "./binarise.ts";
 import { cutAtBoundaries, cutAtPitch, cutFinely, intoWords, type Piece } from "./boundaries.ts";
@@ -92,10 +92,10 @@ export function readGlyphs(ink: Ink, reader: GlyphReader, decoder: Decoder): Gly
 }
 
 /** Puts the band's words in the place of those of a reading, whose boxes are in the rows of the network's strip. */
-export function asReading(words: GlyphWord[], reading: Reading): Reading {
+export function asReading(words: GlyphWord[], reading: LineReading): LineReading {
   const row = (y: number): number => STRIP.baseline + ((y - BAND.baseline) * STRIP.xHeight) / BAND.xHeight;
   const read = words.map(
-    ({ chances, box, ...spelling }): ReadWord => ({
+    ({ chances, box, ...spelling }): StripWord => ({
       ...spelling,
       confidence: chances.reduce((a, b) => a * b),
       errors: chances.length * (1 - mean(chances)),

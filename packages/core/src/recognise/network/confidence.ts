@@ -15,12 +15,12 @@ function logOdds(chance: number): number {
   return Math.log(bounded / (1 - bounded));
 }
 
-export function lineClarity(words: DecodedWord[]): number {
+export function linePosterior(words: DecodedWord[]): number {
   let length = 0;
   let total = 0;
   for (let i = 0; i < words.length; i++) {
     length += words[i].text.length;
-    total += words[i].clarity * words[i].text.length;
+    total += words[i].posterior * words[i].text.length;
   }
   return total / Math.max(1, length);
 }
@@ -35,7 +35,7 @@ function standing(spelling: string, dictionary: Dictionary | undefined): number 
 
 export function wordEvidence(
   word: DecodedWord,
-  clarityOfLine: number,
+  ofLine: number,
   dictionary: Dictionary | undefined,
   spelling = word.text,
 ): number[] {
@@ -45,7 +45,7 @@ export function wordEvidence(
     logOdds(word.spellings.get(spelling) ?? 0),
     logOdds(word.apart),
     logOdds(word.weakest),
-    logOdds(clarityOfLine),
+    logOdds(ofLine),
     Math.log(word.text.length),
     Number(known > 0),
     Number(known < 0),
@@ -60,5 +60,8 @@ export function logistic(weights: number[], evidence: number[]): number {
 
 /** The characters of a word that are expected to be wrong. */
 export function expectedErrors({ errors }: Calibration, word: DecodedWord, confidence: number): number {
-  return Math.min(word.text.length, (1 - confidence) * (errors[0] + errors[1] * word.text.length * (1 - word.clarity)));
+  return Math.min(
+    word.text.length,
+    (1 - confidence) * (errors[0] + errors[1] * word.text.length * (1 - word.posterior)),
+  );
 }

@@ -14,7 +14,7 @@ export interface DecodedWord {
   apart: number;
   /** The network's least and mean chance for its characters. */
   weakest: number;
-  clarity: number;
+  posterior: number;
 }
 
 /** Frames by which other paths may place the same space earlier or later. */
@@ -53,7 +53,7 @@ function wordBetween(
     weakest = Math.min(weakest, chance);
     total += Math.min(1, chance);
   }
-  return { text, first, last, spellings: UNWEIGHED, apart: 1, weakest, clarity: total / text.length };
+  return { text, first, last, spellings: UNWEIGHED, apart: 1, weakest, posterior: total / text.length };
 }
 
 /** The frames at which the first and the last character of each word begin, in turn. */

@@ -3,7 +3,7 @@
 import { arcPosteriors, backward, forward } from "../../hmm/algorithms.ts";
 import type { Models } from "../../models/load.ts";
 import { overlap } from "../../regions/boxes.ts";
-import { lineModelOf, type ReadWord, stripReader } from "../line-reader.ts";
+import { lineModelOf, type StripWord, stripReader } from "../line-reader.ts";
 import type { Reread } from "../reread.ts";
 import { chanceOf, emptyFrames, type Frames, offer, RIVALS } from "./frames.ts";
 import type { LineModel } from "./line-model.ts";
@@ -40,7 +40,7 @@ function decided(frames: Frames, scores: Frames): Frames {
 }
 
 /** Confidence is calibrated for Viterbi's words. One that differs from them can be right only if they are wrong. */
-function weighed(word: ReadWord, calibrated: ReadWord[]): ReadWord {
+function weighed(word: StripWord, calibrated: StripWord[]): StripWord {
   const rivals = calibrated.filter(({ box }) => overlap(box.left, box.right, word.box.left, word.box.right) > 0);
   const same = rivals.find(({ text }) => text === word.text);
   if (same) return { ...word, confidence: same.confidence, errors: same.errors };
@@ -51,9 +51,10 @@ function weighed(word: ReadWord, calibrated: ReadWord[]): ReadWord {
 /** The network's output already is prior times emission, so Bayes takes it as it stands. */
 export function frameDecoder(models: Models, decoder: "bayes" | "elimination"): Reread {
   const reader = stripReader(models);
-  return (_, look, reading, language) => {
-    const scores = decoder === "bayes" ? look.frames : frameMarginals(look.frames, lineModelOf(models, language));
-    const read = reader.read({ ...look, frames: decided(look.frames, scores) });
+  return (_, emissions, reading, language) => {
+    const scores =
+      decoder === "bayes" ? emissions.frames : frameMarginals(emissions.frames, lineModelOf(models, language));
+    const read = reader.read({ ...emissions, frames: decided(emissions.frames, scores) });
     return { ...read, words: read.words.map((word) => weighed(word, reading.words)) };
   };
 }

@@ -1,12 +1,12 @@
-import { heightAt } from "../lines/baseline.ts";
-import type { PageGroups } from "../lines/group-regions.ts";
 import { repeat } from "../numeric/repeat.ts";
 import type { Language } from "../recognise/language/language.ts";
-import type { LineReader } from "../recognise/line-reader.ts";
-import { type Rect, rectOf } from "../regions/boxes.ts";
+import type { ReadLine } from "../recognise/read-line.ts";
+import { type Rect, rectOf, scaled } from "../regions/boxes.ts";
 import { Grid } from "../regions/grid.ts";
 import type { Point } from "../result.ts";
-import type { ReadLine } from "./verify.ts";
+import { heightAt } from "./baseline.ts";
+import type { PageGroups } from "./group-regions.ts";
+import type { TextLine } from "./text-line.ts";
 
 /** A large initial that stands beside the first lines of a paragraph. */
 export interface DropCapital extends Rect {
@@ -18,14 +18,14 @@ export interface DropCapital extends Rect {
 /** In x-heights of the page: two to six lines. */
 const LOWEST = 3;
 const TALLEST = 18;
-const LEAST_CLARITY = 0.7;
+const LEAST_POSTERIOR = 0.7;
 /** After this many blots that read as no letter, the rest are taken for a picture's too. */
 const PATIENCE = 20;
 
 /** Tall lone letters with lines of small type on their right and none on their left, which read as one capital. */
 export async function findDropCapitals(
-  { letters, xHeight, search, divided }: PageGroups,
-  reader: LineReader,
+  { letters, xHeight, search, divided, scale }: PageGroups,
+  read: (line: TextLine) => Promise<ReadLine>,
 ): Promise<DropCapital[]> {
   const { count, top, bottom, x, y } = letters;
   const tall: number[] = [];
@@ -49,15 +49,17 @@ export async function findDropCapitals(
     if (beside.length < 3 || Math.max(...beside) - Math.min(...beside) < 1.5 * xHeight) continue;
     if (text(box.left - 2 * xHeight, box.left).some((i) => !divided(x[i], x[letter], y[i]))) continue;
 
+    const place = scaled(box, scale);
+    const size = (height * scale) / 1.45;
     const baseline: Point[] = [
-      [box.left, box.bottom],
-      [box.right, box.bottom],
+      [place.left, place.bottom],
+      [place.right, place.bottom],
     ];
-    const path = reader.pathOf({ ...box, baseline, xHeight: height / 1.45 });
     // The margin on the right would show the small type.
-    const reading = reader.read(await reader.look({ ...path, right: path.right - 0.7 * path.xHeight }));
-    if (/^\p{L}$/u.test(reading.text) && reading.clarity > LEAST_CLARITY) {
-      capitals.push({ ...box, letter, text: reading.text.toUpperCase(), confidence: reading.words[0].confidence });
+    const right = place.right - 0.7 * size;
+    const reading = await read({ turn: 0, left: place.left, right, baseline, xHeight: size, glyphs: 1 });
+    if (/^\p{L}$/u.test(reading.text) && reading.posterior > LEAST_POSTERIOR) {
+      capitals.push({ ...place, letter, text: reading.text.toUpperCase(), confidence: reading.words[0].confidence });
     } else {
       misses++;
     }
@@ -65,23 +67,17 @@ export async function findDropCapitals(
   return capitals;
 }
 
-/** The drop capital that begins a line, and whether it is part of the line's first word. */
-export function initialOf(
-  { candidate, reading }: ReadLine,
-  capitals: DropCapital[],
-  language: Language | undefined,
-): (DropCapital & { joined: boolean }) | undefined {
-  const { left, baseline, xHeight } = candidate;
+/** Gives a line the drop capital that begins it, if there is one. */
+export function withInitial(line: ReadLine, capitals: DropCapital[], language: Language | undefined): ReadLine {
+  const { left, baseline, foundXHeight: xHeight } = line;
   const foot = heightAt(baseline, left);
   const capital = capitals.find(
     ({ right, top }) => Math.abs(left - right) < 3 * xHeight && foot > top && foot < top + 2.6 * xHeight,
   );
-  if (!capital) return undefined;
+  if (!capital) return line;
   // "A" or "I" may be a word by itself.
-  const rest = /^[\p{L}]*/u.exec(reading.text)?.[0] ?? "";
+  const rest = /^[\p{L}]*/u.exec(line.text)?.[0] ?? "";
   const known = (word: string): boolean => language?.dictionary.has(word) ?? false;
-  return {
-    ...capital,
-    joined: !(/[AEIOYÀÈ]/.test(capital.text) && rest.length > 1 && known(rest) && !known(capital.text + rest)),
-  };
+  const isWord = /[AEIOYÀÈ]/.test(capital.text) && rest.length > 1 && known(rest) && !known(capital.text + rest);
+  return { ...line, initial: { ...capital, joined: !isWord } };
 }

@@ -1,28 +1,33 @@
 import { level, type View } from "../image/view.ts";
-import { assembleLines, type Candidate } from "../lines/assemble.ts";
+import { type DropCapital, findDropCapitals } from "../lines/drop-capitals.ts";
+import { findLines } from "../lines/find-lines.ts";
 import { groupRegions, type PageGroups } from "../lines/group-regions.ts";
-import { joinAlongBaselines } from "../lines/join.ts";
 import { pageSkew } from "../lines/skew.ts";
+import type { TextLine } from "../lines/text-line.ts";
 import type { Models } from "../models/load.ts";
 import { median } from "../numeric/statistics.ts";
-import { LineReader } from "../recognise/line-reader.ts";
+import { PageReader } from "../recognise/page-reader.ts";
 import { findRegions, type PageRegions } from "../regions/find-regions.ts";
 import type { Stopwatch } from "../report/stopwatch.ts";
-import { type DropCapital, findDropCapitals } from "../verify/drop-capitals.ts";
 
-/** A view of the page with the lines that may be in it. */
-export interface Survey {
+/** A view of the page with the lines that may be in it, and a reader for them. */
+export interface Segmentation {
   view: View;
-  page: PageGroups;
-  candidates: Candidate[];
+  groups: PageGroups;
+  lines: TextLine[];
   dropCapitals: DropCapital[];
-  reader: LineReader;
+  reader: PageReader;
 }
 
 /** Slopes up to this, about 2 degrees, are followed as they are; a steeper page is rotated first. */
 const MOST_SKEW = 0.035;
 
-export async function survey(given: View, found: PageRegions, models: Models, watch: Stopwatch): Promise<Survey> {
+export async function segment(
+  given: View,
+  found: PageRegions,
+  models: Models,
+  watch: Stopwatch,
+): Promise<Segmentation> {
   let [view, regions, skew] = [given, found, pageSkew(found.letters, found.xHeight)];
   if (Math.abs(skew) > MOST_SKEW) {
     view = level(view, skew, median(found.paper.grey));
@@ -30,12 +35,11 @@ export async function survey(given: View, found: PageRegions, models: Models, wa
     skew = pageSkew(regions.letters, regions.xHeight);
   }
   watch.lap("regions");
-  const page = groupRegions(regions, skew, models.page);
+  const groups = groupRegions(regions, skew, models.page);
   watch.lap("lines");
-  const reader = new LineReader(view.image, page, models, models.skimming);
-  const dropCapitals = await findDropCapitals(page, reader);
-  const apart = new Set(dropCapitals.map((capital) => capital.letter));
-  const candidates = joinAlongBaselines(assembleLines(page, page.search.groups, skew, page.divided, apart), page);
+  const reader = new PageReader(view.image, groups, models);
+  const dropCapitals = await findDropCapitals(groups, (line) => reader.sample(line));
+  const lines = findLines(groups, new Set(dropCapitals.map((capital) => capital.letter)));
   watch.lap("layout");
-  return { view, page, candidates, dropCapitals, reader };
+  return { view, groups, lines, dropCapitals, reader };
 }

@@ -1,5 +1,5 @@
-import type { Candidate } from "../lines/assemble.ts";
 import { heightAt } from "../lines/baseline.ts";
+import type { TextLine } from "../lines/text-line.ts";
 
 /** In x-heights of the page. */
 const CELL = 14;
@@ -8,20 +8,20 @@ const PATIENCE = 3;
 /** The same for a whole page. */
 const PAGE_PATIENCE = 50;
 
-/** Remembers where lines keep reading as nothing, so that pictures and noise cost few looks. */
-export class BarrenMap {
+/** Remembers where lines keep reading as nothing, so that pictures and noise cost little. */
+export class NonTextMap {
   private readonly failures = new Map<number, number>();
   private failuresBeforeText = 0;
   private hasText = false;
 
   constructor(private readonly xHeight: number) {}
 
-  isBarren(line: Candidate): boolean {
+  covers(line: TextLine): boolean {
     if (this.failuresBeforeText >= PAGE_PATIENCE && !this.hasText) return true;
     return this.cellsOf(line).every((cell) => (this.failures.get(cell) ?? 0) >= PATIENCE);
   }
 
-  record(line: Candidate, isText: boolean): void {
+  record(line: TextLine, isText: boolean): void {
     this.hasText ||= isText;
     this.failuresBeforeText++;
     for (const cell of this.cellsOf(line)) {
@@ -29,7 +29,7 @@ export class BarrenMap {
     }
   }
 
-  private cellsOf({ left, right, baseline }: Candidate): number[] {
+  private cellsOf({ left, right, baseline }: TextLine): number[] {
     const size = CELL * this.xHeight;
     const cells: number[] = [];
     for (let column = Math.floor(left / size); column * size <= right; column++) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ALTO_VERSIONS, type OutputOptions, type StoredFormat, UNITS } from "@galley/formats";
 import { writeOutputs } from "@galley/formats/write";
 import { memoryPages, validateXML } from "xmllint-wasm";
-import { AWKWARD_NAME, awkwardResult } from "../../test/formats/results.ts";
+import { AWKWARD_NAME, awkwardResult, resultOf, typedPage } from "../../test/formats/results.ts";
 import { readFolder } from "./read-folder.ts";
 
 const [shared, out = ".cache/formats/pages"] = process.argv.slice(2);
@@ -19,6 +19,7 @@ const schemaFile = (name: string): { fileName: string; contents: string } => ({
 const results = readFolder(join(shared, "corpus/pages"), out, "--format", "json");
 if (results.size === 0) throw new Error("the corpus has no pages");
 results.set(AWKWARD_NAME, awkwardResult());
+results.set("typed.tif", resultOf(typedPage()));
 
 const checks: [schema: string, format: StoredFormat, options: OutputOptions][] = [
   ["pagecontent-2019-07-15.xsd", "page", {}],

@@ -1,8 +1,9 @@
 /** Results made up for the writers, with no engine. */
 
-import { cornersOf, failedPage } from "@galley/formats";
+import { cornersOf, plainParagraphs } from "@galley/core/blocks";
+import { failedPage } from "@galley/formats";
 import type { Page, ReadPage, Result } from "@galley/formats/result";
-import type { Line } from "#core/result";
+import type { Block, Line } from "#core/result";
 
 const LETTER = { width: 12, height: 24, ascent: 18 };
 
@@ -41,7 +42,7 @@ export function pageOf(lines: Line[], changes: Partial<ReadPage> = {}): ReadPage
     rotation: 0,
     language: "en",
     estimatedCer: 0.01,
-    lines,
+    ...plainParagraphs(lines),
     diagnostics: {
       regions: 0,
       edges: 0,
@@ -75,4 +76,50 @@ export function awkwardResult(): Result {
     failedPage(3, { code: "damaged", message: "cut <here> & \u0002" }),
     pageOf([lineOf("turned", 20, 20)], { rotation: 270, dpi: 204, verticalDpi: 98 }),
   );
+}
+
+/** A page with a block of every type. Its table has a spanning heading, a cell of two lines and an empty cell. */
+export function typedPage(): ReadPage {
+  const texts: [Block["type"], ...string[]][] = [
+    ["header", "THE PARISH"],
+    ["page-number", "12"],
+    ["heading", "Rates and", "<tithes>"],
+    ["paragraph", "A well-", "known rec-", "tor kept the"],
+    ["marginalia", "1781"],
+    ["footnote", "* See p. 4"],
+    ["paragraph", "books himself."],
+    ["picture"],
+    ["caption", "The church"],
+    ["footer", "Vol. II"],
+    ["separator"],
+  ];
+  const lines = texts.flatMap(([, ...own], b) => own.map((text, l) => lineOf(text, 20, 100 * b + 30 * l, b)));
+  const block = (type: Block["type"], box: Block["box"]): Block => ({ type, box, polygon: cornersOf(box) });
+  const blocks = texts.map(([type], b) => block(type, [20, 100 * b, 200, 90]));
+  const cells = [
+    [0, 0, 1, "Parish"],
+    [0, 1, 2, "Net, gross"],
+    [1, 0, 1, "Saint Mary"],
+    [1, 1, 1, "−51.2"],
+    [1, 2, 1, "=A1"],
+    [2, 0, 1, "Holt"],
+    [2, 1, 1, ""],
+    [2, 2, 1, "-"],
+  ] as const;
+  blocks.push({
+    ...block("table", [0, 1200, 450, 210]),
+    cells: cells.map(([row, column, columnSpan, text]) => {
+      return { row, column, rowSpan: 1, columnSpan, box: [150 * column, 1200 + 70 * row, 150 * columnSpan, 70], text };
+    }),
+  });
+  for (const row of [0, 1, 2]) {
+    const words = cells.flatMap(([r, column, , text]) => {
+      const printed = r !== row ? [] : column === 0 ? text.split(" ") : [text];
+      return printed.flatMap((part, l) => lineOf(part, 150 * column + 5, 1205 + 70 * row + 30 * l).words);
+    });
+    const text = words.map((word) => word.text).join(" ");
+    lines.push({ ...lineOf("x".repeat(36), 5, 1205 + 70 * row, texts.length), text, words });
+  }
+  lines[0] = { ...lines[0], script: "Cyrl", language: "ru", writing: "hand" };
+  return pageOf([], { status: "ok", height: 1500, blocks, lines });
 }

@@ -2,38 +2,15 @@ import { outputNames, sourceName } from "@galley/formats";
 import { sharp } from "@galley/formats/decode";
 import { drawOverlay } from "@galley/formats/overlay";
 import { jsonSchema, parseResult } from "@galley/formats/result";
-import { writeOutputs } from "@galley/formats/write";
-import { XMLParser } from "fast-xml-parser";
 import { describe, expect, test } from "vitest";
 import { validateXML } from "xmllint-wasm";
 import published from "../../docs/result.schema.json";
 import { card } from "./files.ts";
-import { AWKWARD_NAME, AWKWARD_TEXT, awkwardResult, lineOf, pageOf, resultOf } from "./results.ts";
+import { AWKWARD_TEXT, awkwardResult, lineOf, pageOf, resultOf } from "./results.ts";
+import { elementsOf, write } from "./written.ts";
 
 const SHOWN_TEXT = AWKWARD_TEXT.replace("\0", "␀").replace("\f", "␌");
 const SHOWN_NAME = `7 "a" & 'b'; c␁␊.tif`;
-
-async function write(format, result = awkwardResult(), options = {}, name = AWKWARD_NAME) {
-  const bodies = [];
-  for await (const { body } of writeOutputs(name, format, result, options)) bodies.push(body);
-  return bodies;
-}
-
-/** Every element in document order, as its tag, attributes and text. */
-function elementsOf(xml, wanted) {
-  const parser = new XMLParser({
-    preserveOrder: true,
-    ignoreAttributes: false,
-    attributeNamePrefix: "",
-    parseTagValue: false,
-  });
-  const walk = (nodes) =>
-    nodes.flatMap(({ ":@": attributes, ...node }) => {
-      const [[tag, children]] = Object.entries(node);
-      return tag === "#text" ? [] : [{ tag, text: children[0]?.["#text"], ...attributes }, ...walk(children)];
-    });
-  return walk(parser.parse(xml)).filter((element) => !wanted || wanted.includes(element.class ?? element.tag));
-}
 
 test("text has a line per line, a gap between blocks and a form feed between pages", async () => {
   expect(await write("txt")).toEqual([`${SHOWN_TEXT}\na bro-\n\nken word\n\f\f\fturned\n`]);
@@ -62,7 +39,7 @@ test.each(["alto", "page", "hocr"])("%s is well formed, with ids that are unique
   const xml = files.map((contents, i) => ({ fileName: `${i}.xml`, contents }));
   expect((await validateXML({ xml, normalization: "format" })).errors).toEqual([]);
   const ids = files.flatMap((file) =>
-    elementsOf(file).flatMap(({ tag, id, ID }) => (tag === "Processing" ? [] : (id ?? ID ?? []))),
+    elementsOf(file).flatMap(({ tag, id, ID }) => (/^(Processing|LayoutTag)$/.test(tag) ? [] : (id ?? ID ?? []))),
   );
   expect(ids.length).toBeGreaterThan(30);
   expect(new Set(ids).size).toBe(ids.length);
@@ -141,7 +118,7 @@ describe("ALTO", () => {
     const files = await write("alto", awkwardResult(), { profile: "escriptorium" });
     expect(files).toHaveLength(3);
     expect(elementsOf(files[0], ["String"]).map(({ CONTENT }) => CONTENT)).toContain("bro-");
-    expect(elementsOf(files[0], ["Polygon"])[1].POINTS).toBe("20 60 92 60 92 84 20 84");
+    expect(elementsOf(files[0], ["Polygon"])[2].POINTS).toBe("20 60 92 60 92 84 20 84");
   });
 });
 

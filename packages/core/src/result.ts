@@ -32,14 +32,73 @@ export interface LineEnergy {
 export interface Line {
   text: string;
   confidence: number;
-  /** Lines of one paragraph share a number, counted from 0 in reading order. */
+  /** An index into the page's `blocks`. */
   block: number;
+  /** As a supplied layout gave it. */
+  id?: string;
+  /** An ISO 15924 code, such as Latn. */
+  script?: string;
+  /** An ISO 639 code, such as fr. */
+  language?: string;
+  writing?: "print" | "hand";
+  /** The hyphen that ends the line belongs to the word, as in well-known. */
+  hardHyphen?: boolean;
   box: Box;
   polygon: Point[];
   baseline: Point[];
   words: Word[];
   direction: Direction;
   energy: LineEnergy;
+}
+
+export const BLOCK_TYPES = [
+  "paragraph",
+  "heading",
+  "header",
+  "footer",
+  "page-number",
+  "footnote",
+  "marginalia",
+  "caption",
+  "table",
+  "picture",
+  "separator",
+] as const;
+export type BlockType = (typeof BLOCK_TYPES)[number];
+
+export interface Cell {
+  /** From 0, at the table's first heading row. */
+  row: number;
+  column: number;
+  rowSpan: number;
+  columnSpan: number;
+  box: Box;
+  /** Given where the box would be a poor outline, as on a skewed page. */
+  polygon?: Point[];
+  text: string;
+  /** As a supplied layout gave it. */
+  id?: string;
+}
+
+/** What a supplied layout said of a block beyond Galley's own types, kept so that it can be written back. */
+export interface SuppliedZone {
+  /** The XML element, such as AdvertRegion. */
+  element: string;
+  /** The type in the file's own words, such as catch-word. */
+  label?: string;
+  /** The composed blocks around it, outermost first. */
+  groups?: { id: string; label?: string }[];
+}
+
+export interface Block {
+  type: BlockType;
+  box: Box;
+  polygon: Point[];
+  /** A table's cells, row by row. The empty ones are there too. */
+  cells?: Cell[];
+  /** As a supplied layout gave it. */
+  id?: string;
+  supplied?: SuppliedZone;
 }
 
 export interface Diagnostics {
@@ -54,7 +113,8 @@ export interface Diagnostics {
 }
 
 export interface PageReading {
-  status: "ok" | "blank";
+  /** A page is blank when nothing is written on it, and unread when there is writing and none was read. */
+  status: "ok" | "blank" | "unread";
   width: number;
   height: number;
   /** Degrees clockwise that the image must be turned for its text to stand upright. */
@@ -62,6 +122,8 @@ export interface PageReading {
   /** The language model that fitted best, or null when none did. */
   language: string | null;
   estimatedCer: number;
+  /** In reading order. */
+  blocks?: Block[];
   /** In reading order. */
   lines: Line[];
   diagnostics: Diagnostics;

@@ -1,4 +1,5 @@
-import type { PageReading } from "@galley/core/result";
+import { plainParagraphs } from "@galley/core/blocks";
+import { BLOCK_TYPES, type PageReading } from "@galley/core/result";
 import { z } from "zod";
 import { ResultError } from "./errors.ts";
 import { RESULT_VERSION } from "./version.ts";
@@ -11,6 +12,8 @@ const box = z.tuple([z.number(), z.number(), z.number(), z.number()]).describe("
 export const rotationSchema = z.literal([0, 90, 180, 270]);
 const pageNumber = z.int().positive().describe("The page's place in its source, from 1");
 
+const suppliedId = z.string().optional().describe("As a supplied layout gave it");
+
 const word = z.object({
   text: z.string(),
   box,
@@ -21,7 +24,12 @@ const word = z.object({
 export const lineSchema = z.object({
   text: z.string(),
   confidence: share,
-  block: count.describe("Lines of one paragraph share a number, counted from 0 in reading order"),
+  block: count.describe("An index into the page's blocks"),
+  id: suppliedId,
+  script: z.string().optional().describe("An ISO 15924 code, such as Latn"),
+  language: z.string().optional().describe("An ISO 639 code, such as fr"),
+  writing: z.enum(["print", "hand"]).optional(),
+  hardHyphen: z.boolean().optional().describe("The hyphen that ends the line belongs to the word"),
   box,
   polygon: points,
   baseline: points.describe("Runs in reading direction"),
@@ -44,6 +52,33 @@ export const lineSchema = z.object({
     .describe("The line search's own terms: sums for a joined line, zeros for a lone glyph"),
 });
 
+export const cellSchema = z.object({
+  row: count.describe("From 0, at the table's first heading row"),
+  column: count,
+  rowSpan: z.int().positive(),
+  columnSpan: z.int().positive(),
+  box,
+  polygon: points.optional().describe("Given where the box would be a poor outline"),
+  text: z.string(),
+  id: suppliedId,
+});
+
+export const blockSchema = z.object({
+  type: z.enum(BLOCK_TYPES),
+  box,
+  polygon: points,
+  cells: z.array(cellSchema).optional().describe("A table's cells, row by row, the empty ones too"),
+  id: suppliedId,
+  supplied: z
+    .object({
+      element: z.string(),
+      label: z.string().optional(),
+      groups: z.array(z.object({ id: z.string(), label: z.string().optional() })).optional(),
+    })
+    .optional()
+    .describe("The element, the type and the composed blocks that a supplied layout gave it"),
+});
+
 const diagnostics = z.object({
   regions: count,
   edges: count,
@@ -63,7 +98,7 @@ const diagnostics = z.object({
 
 const readPage = z.object({
   number: pageNumber,
-  status: z.enum(["ok", "blank"]),
+  status: z.enum(["ok", "blank", "unread"]),
   width: z.int().positive(),
   height: z.int().positive(),
   dpi: z.number().positive().nullable().describe("Null when the source states none that can be believed"),
@@ -71,6 +106,7 @@ const readPage = z.object({
   rotation: rotationSchema.describe("Degrees clockwise to turn the image for its text to stand upright"),
   language: z.string().nullable().describe("The language model that fitted best, if any did"),
   estimatedCer: z.number().nonnegative().describe("The estimated character error rate"),
+  blocks: z.array(blockSchema).default([]).describe("In reading order. Galley 0.1 wrote none"),
   lines: z.array(lineSchema).describe("In reading order"),
   diagnostics,
 });
@@ -113,11 +149,18 @@ export type Page = ReadPage | FailedPage;
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
 type Holds<T extends true> = T;
 /** Stops compiling when the engine's reading and the stored page differ by so much as an optional field. */
-export type StoredPageIsTheReading = Holds<Same<Omit<ReadPage, "number" | "dpi" | "verticalDpi">, PageReading>>;
+export type StoredPageIsTheReading = Holds<
+  Same<Omit<ReadPage, "number" | "dpi" | "verticalDpi" | "blocks">, Omit<PageReading, "blocks">>
+>;
 
 /** Fields may be added without a new version, so the published schema allows others. */
 export function jsonSchema(): object {
   return z.toJSONSchema(resultSchema, { io: "input" });
+}
+
+/** Galley 0.1 numbered its paragraphs and stored no blocks. */
+function withBlocks(page: Page): Page {
+  return page.status === "failed" || page.blocks.length > 0 ? page : { ...page, ...plainParagraphs(page.lines) };
 }
 
 /** @throws ResultError */
@@ -133,7 +176,7 @@ export function parseResult(json: string): Result {
     throw new ResultError("newer-version", `the result has ${versions}: upgrade Galley`);
   }
   const parsed = resultSchema.safeParse(value);
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return { ...parsed.data, pages: parsed.data.pages.map(withBlocks) };
   const [{ path, message }] = parsed.error.issues;
   throw new ResultError("not-a-result", `not a Galley result: ${path.join(".") || "top level"}: ${message}`);
 }

@@ -23,7 +23,8 @@ export async function pdfOwner(store: Store, uri: string): Promise<"galley" | "u
 /** A result's name is its source's name and an ending, but a PDF may be a scan under any name. */
 export async function isResult(store: Store, { uri, bytes }: StoredObject, inOutputFolder: boolean): Promise<boolean> {
   const named = ENDINGS.some(
-    (ending) => uri.endsWith(ending) && hasSourceExtension(uri.slice(0, -ending.length).replace(/\.p\d{4,}$/, "")),
+    (ending) =>
+      uri.endsWith(ending) && hasSourceExtension(uri.slice(0, -ending.length).replace(/(\.p\d{4,})?(\.t\d{2,})?$/, "")),
   );
   if (!uri.endsWith(".pdf")) return named;
   if (!bytes || !(named || inOutputFolder)) return false;

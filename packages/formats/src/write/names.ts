@@ -3,6 +3,8 @@ import { conventions, type Format, type OutputOptions } from "./options.ts";
 const ENDINGS: Record<Format, string> = {
   json: ".json",
   txt: ".txt",
+  md: ".md",
+  csv: ".csv",
   alto: ".alto.xml",
   page: ".page.xml",
   hocr: ".hocr",
@@ -17,7 +19,7 @@ export function withoutExtension(name: string): string {
 }
 
 export function isPerPage(format: Format, options: OutputOptions): boolean {
-  return format === "alto" ? conventions(options).altoPerPage : ["page", "iiif", "overlay"].includes(format);
+  return format === "alto" ? conventions(options).altoPerPage : ["csv", "page", "iiif", "overlay"].includes(format);
 }
 
 /**
@@ -30,6 +32,11 @@ export function outputNames(name: string, format: Format, options: OutputOptions
   const ending = short ?? ENDINGS[format];
   if (pageCount === 1 || !isPerPage(format, options)) return [(short ? withoutExtension(name) : name) + ending];
   return Array.from({ length: pageCount }, (_, i) => `${name}.p${String(i + 1).padStart(4, "0")}${ending}`);
+}
+
+/** The name of a page's table, counted from 1, given that page's name in the `csv` format. */
+export function tableName(pageName: string, table: number): string {
+  return `${pageName.slice(0, -ENDINGS.csv.length)}.t${String(table).padStart(2, "0")}${ENDINGS.csv}`;
 }
 
 /** The name of the source whose stored JSON this may be. */

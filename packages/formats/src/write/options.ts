@@ -1,4 +1,4 @@
-export const FORMATS = ["json", "txt", "alto", "page", "hocr", "pdf", "iiif", "overlay"] as const;
+export const FORMATS = ["json", "txt", "md", "csv", "alto", "page", "hocr", "pdf", "iiif", "overlay"] as const;
 export type Format = (typeof FORMATS)[number];
 /** The overlay shows the search's working, which is not stored, so it can be drawn only while a page is read. */
 export type StoredFormat = Exclude<Format, "overlay">;
@@ -59,6 +59,8 @@ export function conventions({ profile, altoVersion, units }: OutputOptions): Con
 export const CONTENT_TYPES: Record<Format, string> = {
   json: "application/json",
   txt: "text/plain; charset=utf-8",
+  md: "text/markdown; charset=utf-8",
+  csv: "text/csv; charset=utf-8",
   alto: "application/xml",
   page: "application/xml",
   hocr: "application/xhtml+xml",

@@ -1,5 +1,5 @@
 import type { Result } from "../result.ts";
-import { isPerPage, outputNames } from "./names.ts";
+import { isPerPage, outputNames, tableName } from "./names.ts";
 import { CONTENT_TYPES, type OutputOptions, type StoredFormat } from "./options.ts";
 import { writeText } from "./text.ts";
 import type { Writer } from "./writer.ts";
@@ -10,18 +10,27 @@ export interface Output {
   contentType: string;
 }
 
-const WRITERS: Record<StoredFormat, () => Promise<Writer>> = {
+const WRITERS: Record<Exclude<StoredFormat, "csv">, () => Promise<Writer>> = {
   json:
     async () =>
     ({ result }) =>
       `${JSON.stringify(result)}\n`,
   txt: async () => writeText,
+  md: async () => (await import("./markdown.ts")).writeMarkdown,
   alto: async () => (await import("./alto.ts")).writeAlto,
   page: async () => (await import("./page-xml.ts")).writePageXml,
   hocr: async () => (await import("./hocr.ts")).writeHocr,
   iiif: async () => (await import("./iiif.ts")).writeIiif,
   pdf: async () => (await import("./pdf/searchable.ts")).writePdf,
 };
+
+async function* writeTables(name: string, { pages }: Result): AsyncGenerator<Output> {
+  const { tablesOf, writeTable } = await import("./csv.ts");
+  for (const [i, pageName] of outputNames(name, "csv", {}, pages.length).entries()) {
+    for (const [t, cells] of tablesOf(pages[i]).entries())
+      yield { name: tableName(pageName, t + 1), body: writeTable(cells), contentType: CONTENT_TYPES.csv };
+  }
+}
 
 /**
  * Writes a result in one format, a file at a time. A failed page gets no file of its own.
@@ -36,6 +45,7 @@ export async function* writeOutputs(
   options: OutputOptions = {},
   source?: Uint8Array,
 ): AsyncGenerator<Output> {
+  if (format === "csv") return yield* writeTables(name, result);
   const write = await WRITERS[format]();
   const perPage = isPerPage(format, options);
   for (const [i, outputName] of outputNames(name, format, options, result.pages.length).entries()) {

@@ -1,5 +1,5 @@
 import type { GreyImage } from "@galley/core/image";
-import type { PageReading, PageTrace, Point } from "@galley/core/result";
+import type { BlockType, PageReading, PageTrace, Point } from "@galley/core/result";
 import { fromPixels } from "../decode/vips.ts";
 import { cornersOf } from "./blocks.ts";
 import { Canvas, type Colour } from "./canvas.ts";
@@ -15,6 +15,19 @@ const DIRECTIONS: Colour[] = [
 ];
 const ENERGY: Colour = [170, 0, 90];
 const UNCOVERED: Colour = [255, 0, 255];
+const BLOCKS: Record<BlockType, Colour> = {
+  paragraph: [0, 90, 160],
+  heading: [200, 60, 0],
+  header: [110, 110, 110],
+  footer: [110, 110, 110],
+  "page-number": [0, 0, 0],
+  footnote: [120, 80, 20],
+  marginalia: [130, 0, 200],
+  caption: [0, 130, 130],
+  table: [0, 120, 0],
+  picture: [190, 160, 0],
+  separator: [255, 120, 160],
+};
 /** Small pages are enlarged so that the marks do not bury the print, and huge ones reduced so that they open. */
 const PIXELS = { least: 3e6, most: 40e6 };
 
@@ -41,6 +54,11 @@ export async function drawOverlay(image: GreyImage, reading: PageReading, trace:
   for (const { box, energy } of reading.lines) {
     const dot = Math.min(5, Math.max(2, Math.round((Math.min(box[2], box[3]) * height) / reading.height / 12)));
     canvas.label(energy.total.toFixed(1), place([box[0] - 2, box[1]]), dot, ENERGY);
+  }
+  for (const [i, { type, polygon, box, cells = [] }] of (reading.blocks ?? []).entries()) {
+    for (const cell of cells) outline(cell.polygon ?? cornersOf(cell.box), 1, BLOCKS.table);
+    outline(polygon, 3, BLOCKS[type]);
+    if (type !== "separator") canvas.label(String(i), place([box[0] + box[2], box[1]]), 4, BLOCKS[type]);
   }
   return fromPixels(canvas.data, width, height, 3).png({ compressionLevel: 2 }).toBuffer();
 }

@@ -5,6 +5,7 @@ import { type Order, printable } from "./writer.ts";
 /** One printed line per line, and an empty line between blocks. */
 export function pageText(page: Page): string {
   return blocksOf(page)
+    .filter(({ lines }) => lines.length > 0)
     .map(({ lines }) => lines.map((line) => `${printable(line.text)}\n`).join(""))
     .join("\n");
 }

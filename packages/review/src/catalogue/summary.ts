@@ -22,7 +22,7 @@ export interface Summary {
 }
 
 export function summarise(rows: Row[]): Summary {
-  const counts = { ok: 0, blank: 0, failed: 0, pending: 0 };
+  const counts = { ok: 0, blank: 0, unread: 0, failed: 0, pending: 0 };
   const totals = { characters: 0, poor: 0, uncovered: 0, corrected: 0, milliseconds: 0 };
   const bands = BANDS.map(() => 0);
   const causes = new Map<string, Summary["failures"][number]>();

@@ -4,6 +4,7 @@ import { POINTS_PER_INCH } from "../../decode/pdf/plan.ts";
 import type { Kind } from "../../decode/sniff.ts";
 import { blamingSource, SOURCE_ERROR_CODES, SourceError } from "../../errors.ts";
 import type { FailedPage } from "../../result.ts";
+import { printedLines } from "../blocks.ts";
 import type { Order } from "../writer.ts";
 import { Fonts } from "./fonts.ts";
 import { type Picture, pictures } from "./pictures.ts";
@@ -75,7 +76,7 @@ export async function fromImages(
         });
     if (picture) {
       const [leaf, toPage] = addPicture(pdf, picture, options.dpi ?? ASSUMED_DPI);
-      if (page.status === "ok") addTextLayer(leaf, page.lines, toPage, fonts);
+      if (page.status === "ok") addTextLayer(leaf, printedLines(page), toPage, fonts);
     } else await addNotice(pdf, page as FailedPage);
   }
   fonts.finish();

@@ -5,6 +5,7 @@ import { PdfFile, type Pdfium, slots, withMemory } from "../../decode/pdf/pdfium
 import { loadStructure, pagesByObjectNumber } from "../../decode/pdf/structure.ts";
 import { damaged } from "../../errors.ts";
 import type { ReadPage } from "../../result.ts";
+import { printedLines } from "../blocks.ts";
 import type { Order } from "../writer.ts";
 import { Fonts } from "./fonts.ts";
 import { addTextLayer } from "./text-layer.ts";
@@ -77,7 +78,7 @@ export async function fromPdf({ pages }: Order, source: Buffer): Promise<PDFDocu
         await file.usePage(read.number, (pdfium, page) => {
           edited = removeOldLayer(pdfium, page) || edited;
           const toPage = pixelsToPage(pdfium, page, read);
-          const lines = missingText(pdfium, page, read.lines, toPage);
+          const lines = missingText(pdfium, page, printedLines(read), toPage);
           return { objectNumber: pdfium.EPDFPage_GetObjectNumber(page), lines, toPage };
         }),
       );

@@ -4,8 +4,9 @@ COPY . .
 # No dependency needs its install script, and ONNX Runtime's would download CUDA libraries.
 RUN npm ci --ignore-scripts \
  && npm run build \
+ && npx tsx scripts/runtime.ts \
  && npm prune --omit=dev --ignore-scripts \
- && rm -rf node_modules/@galley node_modules/.bin/galley node_modules/onnxruntime-node/bin/*/darwin node_modules/onnxruntime-node/bin/*/win32
+ && rm -rf node_modules/@galley node_modules/.bin/galley
 
 FROM node:24-bookworm-slim
 # Process 1 gets no default signal handlers, so without tini a command other than the worker would ignore SIGTERM.

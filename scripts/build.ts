@@ -1,12 +1,13 @@
 /** Bundles the workspaces into the flat dist/ folder. Packages in `dependencies` stay outside it, and the rest go in. */
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { build } from "esbuild";
 import { type OutputOptions, rolldown } from "rolldown";
-import writeFileAtomic from "write-file-atomic";
 
-const { version, dependencies } = JSON.parse(await readFile("package.json", "utf8"));
+const { version, devDependencies, ...manifest } = JSON.parse(await readFile("package.json", "utf8"));
+/** ONNX Runtime is no dependency of the package, which carries a copy: see runtime.ts. */
+const dependencies = { ...manifest.dependencies, "onnxruntime-node": devDependencies["onnxruntime-node"] };
 const external = Object.keys(dependencies).map((name) => new RegExp(`^${name}(/|$)`));
 
 /** The packages that have been bundled. Their licences go along. */
@@ -115,7 +116,10 @@ const files = [
 // Each file is swapped whole, and entry points last, so a command that starts during a build still works.
 await mkdir("dist", { recursive: true });
 files.sort((a, b) => Number(basename(b.path).includes("-")) - Number(basename(a.path).includes("-")));
-for (const { path, text } of files) await writeFileAtomic(path, text, { fsync: false });
+for (const { path, text } of files) {
+  await writeFile(`${path}.${process.pid}`, text);
+  await rename(`${path}.${process.pid}`, path);
+}
 const wanted = new Set(files.map(({ path }) => basename(path)));
 for (const name of await readdir("dist"))
-  if (!wanted.has(name) && name !== "types") await rm(`dist/${name}`, { force: true });
+  if (!wanted.has(name) && name !== "types") await rm(`dist/${name}`, { recursive: true, force: true });

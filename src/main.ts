@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { registerEval, registerExport, registerOcr, registerTrain } from "@galley/cli";
-import { EXIT, version, warn } from "@galley/command";
+import { checkPlatform, EXIT, version, warn } from "@galley/command";
 import { registerConsole, registerPilot, registerReport } from "@galley/console";
 import { registerControls, registerStatus, registerSubmit } from "@galley/producer";
-import { isSourceFault, messageOf, ServiceError, UsageError } from "@galley/storage";
+import { isSourceFault, messageOf, nameFromBytes, ServiceError, UsageError } from "@galley/storage";
 import { registerWorker } from "@galley/worker";
 import { Command, CommanderError } from "commander";
 import { addExamples } from "./examples.ts";
@@ -21,12 +22,25 @@ registerTrain(program);
 registerEval(program);
 addExamples(program);
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? 0 : EXIT.couldNotRun),
-);
+const READERS = ["ocr", "worker", "pilot", "train", "eval"];
+program.hook("preAction", (_, command) => {
+  if (READERS.includes(command.name()) && !command.opts().results) checkPlatform();
+});
 
-program.parseAsync().catch((error) => {
+// A reader such as `head` may close the pipe early. The command goes on, and ends with its own exit code.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") process.exit(EXIT.couldNotRun);
+});
+
+/** Node replaces the bytes of an argument that is not UTF-8, such as a Latin-1 file name. Linux still has them. */
+function exactArguments(): string[] {
+  const given = process.argv.slice(2);
+  if (process.platform !== "linux" || !given.some((text) => text.includes("\ufffd"))) return given;
+  const all = readFileSync("/proc/self/cmdline", "latin1").split("\0");
+  return all.slice(-given.length - 1, -1).map((text) => nameFromBytes(Buffer.from(text, "latin1")));
+}
+
+program.parseAsync(exactArguments(), { from: "user" }).catch((error) => {
   if (error instanceof CommanderError) process.exit(error.exitCode && EXIT.couldNotRun);
   const expected = error instanceof UsageError || error instanceof ServiceError || isSourceFault(error);
   if (expected) warn(`galley: ${messageOf(error)}`);

@@ -36,6 +36,13 @@ test("stored results are scored for text and word boxes, and a missing one is na
     /Character error rate: \d\.\d\d%.*f 0\.500.*c +│ +e │/s,
   );
 
+  for (const json of ["{}", '{"words":null}']) {
+    await writeFile(join(input, "box 1/a.gt.json"), json);
+    expect(await report(input, "--results", out)).toMatchObject({ code: 0, text: scored.text });
+  }
+  await writeFile(join(input, "box 1/a.gt.json"), "{cut");
+  expect(await report(input, "--results", out)).toMatchObject({ code: 1, text: scored.text });
+
   await Promise.all([rm(truth), rm(join(input, "box 1/a.gt.json"))]);
   await writeFile(xml, await readFile(join(out, "box 1/a.png.page.xml")));
   await Promise.all(["b.png", "b.gt.txt"].map((name) => writeFile(join(input, name), "b")));

@@ -18,7 +18,15 @@ import type { PageReading } from "@galley/core/result";
 import { parseResult } from "@galley/formats/result";
 import { fitToImage, parseLayout, parseWordBoxes } from "@galley/formats/truth";
 import { readInMode } from "@galley/jobs/engine";
-import { inFolder, openStore, parseLocation, SourceFailure, safeName, UsageError } from "@galley/storage";
+import {
+  inFolder,
+  isSourceFault,
+  openStore,
+  parseLocation,
+  SourceFailure,
+  safeName,
+  UsageError,
+} from "@galley/storage";
 import { plainTable, rate } from "./eval-tables.ts";
 import { type Item, Material } from "./train-material.ts";
 
@@ -58,12 +66,18 @@ async function compare(
 ): Promise<Comparison> {
   const found = pages.flatMap((page) => page.lines);
   let truth = text && (await material.parse(text, (content) => content));
-  let words: TrueWord[] = boxes ? await material.parse(boxes, parseWordBoxes) : [];
+  // Bad word boxes cost the page its box score, and not its text's.
+  const withoutBoxes = (error: unknown): TrueWord[] => {
+    if (!isSourceFault(error) || !(text ?? layout)) throw error;
+    material.report(error.message);
+    return [];
+  };
+  let words = boxes ? await material.parse(boxes, parseWordBoxes).catch(withoutBoxes) : [];
   if (layout) {
     await material.parse(layout, (xml) => {
       const described = parseLayout(xml);
       truth ??= described.flatMap((page) => page.lines.map((line) => line.text)).join("\n");
-      if (boxes || described.length !== 1 || pages.length !== 1) return;
+      if (words.length > 0 || described.length !== 1 || pages.length !== 1) return;
       words = fitToImage(described[0], pages[0])
         .flatMap((line) => line.words)
         .map(({ left, top, right, bottom }) => ({ box: [left, top, right - left, bottom - top] }));

@@ -115,17 +115,42 @@ function references(group: Node): string[] {
   return group.children.toSorted(byIndex).flatMap((item) => [item.attributes.regionRef ?? "", ...references(item)]);
 }
 
+/** Transkribus gives a cell its own element, and PAGE 2019 gives a text region the role of one. */
+function cellPlace(node: Node): [row: number, column: number] {
+  const { row, col, rowIndex, columnIndex } = (childrenOf(node, "Roles")[0]?.children[0] ?? node).attributes;
+  return [Number(row ?? rowIndex ?? 0), Number(col ?? columnIndex ?? 0)];
+}
+
+function byCell(a: Node, b: Node): number {
+  const [[row, column], [otherRow, otherColumn]] = [cellPlace(a), cellPlace(b)];
+  return row - otherRow || column - otherColumn;
+}
+
 function pageLines(page: Node): TrueLine[] {
   const order = childrenOf(page, "ReadingOrder").flatMap(references);
-  const rank = ({ attributes: { id = "?" } }: Node): number => (order.includes(id) ? order.indexOf(id) : order.length);
-  return within(page, "TextRegion")
-    .sort((a, b) => rank(a) - rank(b))
-    .flatMap((region) => {
+  // A region that the order does not name, such as a cell, stands where the region around it does.
+  const regionsIn = (node: Node, outerRank: number): { region: Node; rank: number }[] =>
+    (node.name === "TableRegion" ? node.children.toSorted(byCell) : node.children).flatMap((region) => {
+      if (!/Region$|^TableCell$/.test(region.name)) return [];
+      const place = order.indexOf(region.attributes.id ?? "?");
+      const rank = place < 0 ? outerRank : place;
+      return [{ region, rank }, ...regionsIn(region, rank)];
+    });
+  return regionsIn(page, order.length)
+    .sort((a, b) => a.rank - b.rank)
+    .flatMap(({ region }) => {
       const lines = childrenOf(region, "TextLine").map(pageLine);
-      if (lines.some((line) => line.text) || within(region, "TextRegion").length > 0) return lines;
+      if (lines.some((line) => line.text) || regionsIn(region, 0).length > 0) return lines;
       // Some transcriptions stop at regions. They can be scored against, though not trained on.
       return [{ id: region.attributes.id ?? "", text: pageText(region), baseline: [], words: [] }];
     });
+}
+
+/** Where most lines have no word boxes, the few that seem to are lines of one word, and no sample of the page's. */
+function withWholeWords(lines: TrueLine[]): TrueLine[] {
+  const phrases = lines.filter(({ text }) => /\s/.test(text));
+  const unboxed = phrases.filter(({ words }) => words.length === 0);
+  return 2 * unboxed.length > phrases.length ? lines.map((line) => ({ ...line, words: [] })) : lines;
 }
 
 /** @throws SourceError */
@@ -137,7 +162,7 @@ export function parseLayout(xml: string): TruePage[] {
     const { WIDTH, HEIGHT, imageWidth, imageHeight } = page.attributes;
     const lines = root.name === "alto" ? within(page, "TextLine").map(altoLine) : pageLines(page);
     const size = { width: Number(WIDTH ?? imageWidth), height: Number(HEIGHT ?? imageHeight) };
-    return { ...size, inPixels: unit === "pixel", lines: lines.filter((line) => line.text !== "") };
+    return { ...size, inPixels: unit === "pixel", lines: withWholeWords(lines.filter((line) => line.text !== "")) };
   });
 }
 

@@ -43,6 +43,28 @@ test("PAGE follows its reading order, and takes the main reading, the words or t
   ]);
 });
 
+test("a table's lines are read row by row, where the reading order puts the table", () => {
+  const line = (text: string) => `<TextLine><Coords points="0,0 9,9"/>${equiv(text)}</TextLine>`;
+  const transkribus = (row: number, col: number) =>
+    `<TableCell row="${row}" col="${col}">${line(`${row}${col}`)}</TableCell>`;
+  const standard = (row: number, col: number) =>
+    `<TextRegion id="c${row}${col}"><Roles><TableCellRole rowIndex="${row}" columnIndex="${col}"/></Roles>${line(`${row}${col}`)}</TextRegion>`;
+  const order = ["a", "t", "b"].map((id, i) => `<RegionRefIndexed index="${i}" regionRef="${id}"/>`).join("");
+  for (const cell of [transkribus, standard]) {
+    const xml = `<PcGts><Page><ReadingOrder><OrderedGroup>${order}</OrderedGroup></ReadingOrder>
+<TableRegion id="t">${cell(0, 0)}${cell(1, 0)}${cell(0, 1)}${cell(1, 1)}</TableRegion>
+<TextRegion id="b">${line("after")}</TextRegion><TextRegion id="a">${line("before")}</TextRegion></Page></PcGts>`;
+    expect(parseLayout(xml)[0].lines.map(({ text }) => text)).toEqual(["before", "00", "01", "10", "11", "after"]);
+  }
+});
+
+test("a String that holds a whole line is no word, even on a line of one word", () => {
+  const line = (text: string) =>
+    `<TextLine><String CONTENT="${text}" HPOS="0" VPOS="0" WIDTH="9" HEIGHT="9"/></TextLine>`;
+  const [page] = parseLayout(`<alto><Page>${line("Dear Sir,")}${line("Yours")}</Page></alto>`);
+  expect(page.lines.map(({ words }) => words)).toEqual([[], []]);
+});
+
 test("a bad transcription is refused with its cause", () => {
   expect(() => parseLayout(ALTO.slice(0, -30))).toThrow(/damaged.*line 5/);
   expect(() => parseLayout("<mets/>")).toThrow("neither ALTO nor PAGE");

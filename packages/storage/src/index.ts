@@ -6,6 +6,7 @@ export * from "./ownership.ts";
 export * from "./reaper.ts";
 export * from "./sources/entry.ts";
 export * from "./sources/list.ts";
+export * from "./store/file-names.ts";
 export * from "./store/folder.ts";
 export * from "./store/health.ts";
 export * from "./store/location.ts";

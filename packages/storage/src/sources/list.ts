@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { dirname } from "node:path";
 import { hasSourceExtension } from "@galley/formats";
 import { pMapIterable } from "p-map";
@@ -5,7 +6,7 @@ import { type Delivery, STATE_FOLDER } from "../delivery.ts";
 import { UsageError } from "../errors.ts";
 import { isResult } from "../ownership.ts";
 import { isFolder } from "../store/folder.ts";
-import { isS3, lastSegment, pathBelow, safeName, splitS3 } from "../store/location.ts";
+import { inFolder, isS3, lastSegment, pathBelow, safeName, splitS3 } from "../store/location.ts";
 import type { Store, StoredObject } from "../store/store.ts";
 import { namesCanClash, withoutCollisions } from "./collisions.ts";
 import type { Entry } from "./entry.ts";
@@ -16,10 +17,18 @@ export interface Selection {
   manifest?: string;
 }
 
+/** `a\b.png` is spelt `a%5Cb.png`, and so gives way when a file really has that name. */
+async function nameOf(store: Store, input: string, path: string): Promise<string> {
+  const name = safeName(path);
+  if (name === path) return name;
+  const isTaken = path.includes("%") || (await store.stat(inFolder(input, name)).catch(() => undefined));
+  return isTaken ? name.replace(/(\.\w+)?$/, `~${hash("sha256", JSON.stringify(path)).slice(0, 8)}$1`) : name;
+}
+
 async function classify(store: Store, input: string, out: string, object: StoredObject): Promise<Entry | undefined> {
   const { uri, revision, unreadable } = object;
   const path = pathBelow(input, uri) as string;
-  const name = safeName(path);
+  const name = await nameOf(store, input, path);
   if (path.split("/").includes(STATE_FOLDER)) return undefined;
   // It may be a folder full of scans, so it must not pass as skipped.
   if (unreadable) return { uri, name, status: "failed", pages: 0, error: { code: "unreadable", message: unreadable } };

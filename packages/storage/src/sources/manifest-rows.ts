@@ -1,6 +1,6 @@
 import { pipeline, type Readable } from "node:stream";
 import { hasSourceExtension } from "@galley/formats";
-import { type Info, type Options, parse } from "csv-parse";
+import { CsvError, type Info, type Options, parse } from "csv-parse";
 
 export interface ManifestRow {
   line: number;
@@ -13,6 +13,8 @@ export interface ManifestRow {
 interface Row {
   line: number;
   cells: string[];
+  /** As it stands in the file, if the syntax asks for it. */
+  raw?: string;
 }
 
 /** The first rows, under one guess at the syntax. */
@@ -46,9 +48,9 @@ const namesSource = (cells: string[]): boolean => cells.some((cell) => looksLike
 async function* rows(file: Readable, syntax: Options): AsyncIterable<Row> {
   const options = { ...syntax, bom: true, info: true, relax_column_count: true, max_record_size: 2 ** 20 };
   const parser = pipeline(file, parse({ ...options, record_delimiter: ["\r\n", "\n", "\r"] }), () => {});
-  for await (const { record, info } of parser as AsyncIterable<{ record: string[]; info: Info }>) {
+  for await (const { record, info, raw } of parser as AsyncIterable<{ record: string[]; info: Info; raw?: string }>) {
     const cells = record.map((cell) => cell.trim());
-    if (cells.some(Boolean)) yield { line: info.lines, cells };
+    if (cells.some(Boolean)) yield { line: info.lines, cells, raw };
   }
 }
 
@@ -125,11 +127,45 @@ function jsonRow({ line, cells: [text] }: Row): ManifestRow {
   return { line, key, bucket: values[names.indexOf("bucket")] };
 }
 
+/**
+ * Whether quotation marks enclose cells, as in CSV, and are not ditto or inch marks. One of those would open a cell
+ * that swallows every row up to the next.
+ */
+async function quotesEnclose(file: Readable, { syntax, header, keyColumn }: Layout): Promise<boolean> {
+  try {
+    for await (const { cells, raw = "" } of rows(file, { ...syntax, raw: true })) {
+      if (!raw.includes('"')) continue;
+      const lines = raw.match(/[^\r\n]+/g)?.map((line) => line.split(syntax.delimiter as string)) ?? [];
+      const isRow = (line: string[]): boolean =>
+        namesSource(lines.flat()) ? looksLikeSource(line[keyColumn]?.trim()) : line.length === (header ?? cells).length;
+      if (lines.flat().filter((cell) => cell.trim() === '"').length > 1 || lines.filter(isRow).length > 1) return false;
+    }
+    return true;
+  } catch (error) {
+    if (error instanceof CsvError) return false;
+    throw error;
+  }
+}
+
+/** The rows of a table in which a quotation mark is a character like any other. */
+async function* literalRows(file: Readable, { syntax, header, start, keyColumn }: Layout): AsyncIterable<Row> {
+  for await (const { line, cells } of rows(file, { ...syntax, quote: false })) {
+    if (line > start && cells.length > (header ?? cells).length && cells.some((cell) => /^"./.test(cell))) {
+      throw new Error(`line ${line} has a quoted cell, but elsewhere a " stands alone: write that one as """"`);
+    }
+    if (/^"[^"]+$/.test(cells[keyColumn] ?? ""))
+      throw new Error(`line ${line} opens a quotation that it does not close`);
+    yield { line, cells: cells.map((cell) => /^"(.+)"$/.exec(cell)?.[1].replaceAll('""', '"') ?? cell) };
+  }
+}
+
 async function* tableRows(open: () => Readable): AsyncIterable<ManifestRow> {
-  const { syntax, start, header, keyColumn } = await findLayout(open);
+  const layout = await findLayout(open);
+  const { syntax, start, header, keyColumn } = layout;
+  const table = (await quotesEnclose(open(), layout)) ? rows(open(), syntax) : literalRows(open(), layout);
   const bucketColumn = header?.indexOf("bucket") ?? -1;
   let begun = Boolean(header);
-  for await (const { line, cells } of rows(open(), syntax)) {
+  for await (const { line, cells } of table) {
     const key = cells[keyColumn] ?? "";
     if (line <= start || (header && plain(key) === header[keyColumn])) continue;
     // Without a header nothing marks where a title ends, so what is passed over goes on the record.

@@ -37,6 +37,30 @@ test.each([
   expect(sources).toEqual([A, B].map((name) => ({ uri: `s3://b/scans/${name}`, name, status: "pending" })));
 });
 
+test.each(["\t", ",", ";"])("ditto and inch marks between %j lose no row", async (separator) => {
+  const notes = [
+    ["Harbour", '"', '"', "Pier", "Quay"],
+    ["Harbour", '"', "Pier", "Quay", "Dock"],
+    ['"Harbour', "Pier", 'print 5"', "Quay", '5" x 7"'],
+    ["Harbour", '"', "Pier", '12"', "Dock"],
+  ];
+  for (const keys of [
+    ["a.tif", "b.tif", "c.tif", "d.tif", "e.tif"],
+    ["01", "02", "03", "04", "05"],
+  ]) {
+    for (const column of notes) {
+      const rows = [["key", "note", "again"], ...keys.map((key, i) => [key, column[i], column[i]])];
+      for (const table of [rows, rows.map((row) => row.toReversed()), rows.map((row) => row.slice(0, 2))]) {
+        const entries = await list(table.map((row) => row.join(separator)).join("\r\n"));
+        expect(
+          entries.map(({ name }) => name),
+          JSON.stringify(table),
+        ).toEqual(keys);
+      }
+    }
+  }
+});
+
 test("what is passed over goes on the record, and a key with no extension is tried", async () => {
   expect(await list("Box 1 scans\n0001\n../up.tif\n", "s3://b")).toMatchObject([
     { status: "skipped", reason: "a title: Box 1 scans" },
@@ -51,7 +75,8 @@ test.each([
   ["s3://b/a.tif,s3://b/a.jpg\ns3://b/b.tif,s3://b/b.jpg", /cannot tell which column/],
   ['{"uri":"s3://b/a.tif"}\n{"size":1}', /line 2 has no "key" or "uri"/],
   ['[\n"s3://b/a.tif"\n]', /line 1 is not valid JSON/],
-  ['uri,n\n"s3://b/a.tif,1\ns3://b/b.tif,2', /Quote Not Closed/],
+  ['uri,n\n"s3://b/a.tif,1\ns3://b/b.tif,2', /line 2 opens a quotation/],
+  ['key,title,size\na.tif,",5\nb.tif,",6\nc.tif,"Piers, north",7', /line 4 has a quoted cell/],
   ["1,a.tif\n2,b.tif", /cannot tell which column/],
   ["key\n\n", /names no source/],
 ])("%j is refused with its cause", async (content, message) => {

@@ -1,5 +1,6 @@
 import { resolve, sep } from "node:path";
 import { UsageError } from "../errors.ts";
+import { STRAY_BYTE } from "./file-names.ts";
 
 /** A location is `s3://bucket/key`, with the key as it is stored and not percent-encoded, or an absolute path. */
 const S3 = "s3://";
@@ -52,11 +53,13 @@ export function lastSegment(location: string): string {
 /**
  * A key may hold `..`, `.`, empty segments and backslashes, all of which a file system or a proxy would resolve.
  * Spelling them with percent signs keeps a result inside the output folder and apart from its neighbours.
+ * The bytes of a name that is not UTF-8 are spelt so too, since a key or an XML file could not hold them.
  */
 export function safeName(path: string): string {
   return path
     .replaceAll("\\", "%5C")
     .replaceAll("\0", "%00")
+    .replace(STRAY_BYTE, (byte) => `%${(byte.charCodeAt(0) & 0xff).toString(16).toUpperCase()}`)
     .replace(/(?<=^|\/)\//g, "%2F")
     .replace(/(?<=^|\/)\.\.?(?=\/|$)/g, (dots) => "%2E".repeat(dots.length));
 }

@@ -18,6 +18,7 @@ export function openStore(stallSeconds: number = STALL_SECONDS): Store {
     read: async (uri, lastBytes) => (await at(uri)).read(uri, lastBytes),
     localCopy: async (uri) => (await at(uri)).localCopy(uri),
     write: async (uri, body, contentType) => (await at(uri)).write(uri, body, contentType),
+    upload: async (uri, file, contentType) => (await at(uri)).upload(uri, file, contentType),
     remove: async (uri) => (await at(uri)).remove(uri),
     async *list(folder) {
       yield* (await at(folder)).list(folder);

@@ -30,7 +30,9 @@ export function classifyS3(error: unknown, access: Access, uri: string): Error {
   const refused = (kind: string, cause: string): Error =>
     access === "read" ? new SourceFailure(kind, cannot(cause)) : lasting(cause);
 
-  if (/^E(NOSPC|DQUOT|ROFS|ACCES|NOENT)$/.test(code)) return lasting(`TMPDIR cannot hold the download (${code})`);
+  // Smaller objects may still fit.
+  if (/^E(NOSPC|DQUOT|FBIG)$/.test(code)) return refused("no-space", `TMPDIR has no room for the download (${code})`);
+  if (/^E(ROFS|ACCES|NOENT)$/.test(code)) return lasting(`TMPDIR cannot hold the download (${code})`);
   if (name === "CredentialsProviderError") {
     return lasting("no AWS credentials were found; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or a profile");
   }

@@ -4,6 +4,9 @@ import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import {
+  AbortMultipartUploadCommand,
+  CompleteMultipartUploadCommand,
+  CreateMultipartUploadCommand,
   DeleteObjectCommand,
   GetObjectCommand,
   HeadObjectCommand,
@@ -11,11 +14,13 @@ import {
   type ListObjectsV2Output,
   PutObjectCommand,
   S3Client,
+  UploadPartCommand,
 } from "@aws-sdk/client-s3";
-import { checkBytes } from "@galley/formats";
+import { allOf, type Bytes, checkBytes } from "@galley/formats";
 import pRetry from "p-retry";
 import { isPassing, TRIES } from "../backoff.ts";
 import { isSourceFault } from "../errors.ts";
+import { openFile } from "./folder.ts";
 import { asFolder, splitS3 } from "./location.ts";
 import { type Access, classifyS3, isMissing } from "./s3-errors.ts";
 import { spoolPath } from "./spool.ts";
@@ -26,6 +31,9 @@ const CHECK_SECONDS = 4;
 const SPOOL_BYTES = 2 ** 20;
 /** The slowest upload that does not count as stalled. The SDK does not report an upload's progress. */
 const UPLOAD_BYTES_A_SECOND = 256 * 1024;
+
+/** S3 takes 10,000 parts, so a file may have 160 GB. */
+const PART_BYTES = 16 * 2 ** 20;
 
 interface Attempt {
   Bucket: string;
@@ -117,6 +125,45 @@ export function s3Store(stallSeconds: number): Store {
     });
   }
 
+  const patience = (bytes: number): { seconds: number } => ({ seconds: stallSeconds + bytes / UPLOAD_BYTES_A_SECOND });
+
+  async function write(uri: string, body: Uint8Array | string, ContentType: string): Promise<void> {
+    const Body = typeof body === "string" ? Buffer.from(body) : body;
+    const send = ({ Bucket, Key, options }: Attempt): Promise<unknown> =>
+      client.send(new PutObjectCommand({ Bucket, Key, Body, ContentType }), options);
+    await request("write", uri, send, patience(Body.length));
+  }
+
+  async function writeInParts(uri: string, bytes: Bytes, ContentType: string): Promise<void> {
+    const begun = await request("write", uri, ({ Bucket, Key, options }) =>
+      client.send(new CreateMultipartUploadCommand({ Bucket, Key, ContentType, ChecksumAlgorithm: "CRC32" }), options),
+    );
+    const UploadId = begun?.UploadId;
+    const Parts: { PartNumber: number; ETag?: string; ChecksumCRC32?: string }[] = [];
+    try {
+      for (let start = 0; start < bytes.length; start += PART_BYTES) {
+        const [Body, PartNumber] = [bytes.subarray(start, start + PART_BYTES), Parts.length + 1];
+        const part = { UploadId, PartNumber, Body, ChecksumAlgorithm: "CRC32" } as const;
+        const sent = await request(
+          "write",
+          uri,
+          ({ Bucket, Key, options }) => client.send(new UploadPartCommand({ Bucket, Key, ...part }), options),
+          patience(Body.length),
+        );
+        Parts.push({ PartNumber, ETag: sent?.ETag, ChecksumCRC32: sent?.ChecksumCRC32 });
+      }
+      const send = ({ Bucket, Key, options }: Attempt): Promise<unknown> =>
+        client.send(new CompleteMultipartUploadCommand({ Bucket, Key, UploadId, MultipartUpload: { Parts } }), options);
+      await request("write", uri, send, patience(PART_BYTES));
+    } catch (error) {
+      // Abandoned parts are billed.
+      await request("write", uri, ({ Bucket, Key, options }) =>
+        client.send(new AbortMultipartUploadCommand({ Bucket, Key, UploadId }), options),
+      ).catch(() => {});
+      throw error;
+    }
+  }
+
   return {
     async check(folder) {
       const send = ({ Bucket, Key, options }: Attempt): Promise<unknown> =>
@@ -144,11 +191,16 @@ export function s3Store(stallSeconds: number): Store {
         return { ...stamp, path, release };
       }),
 
-    async write(uri, body, ContentType) {
-      const Body = typeof body === "string" ? Buffer.from(body) : body;
-      const send = ({ Bucket, Key, options }: Attempt): Promise<unknown> =>
-        client.send(new PutObjectCommand({ Bucket, Key, Body, ContentType }), options);
-      await request("write", uri, send, { seconds: stallSeconds + Body.length / UPLOAD_BYTES_A_SECOND });
+    write,
+
+    async upload(uri, file, contentType) {
+      const bytes = openFile(file);
+      try {
+        if (bytes.length > PART_BYTES) await writeInParts(uri, bytes, contentType);
+        else await write(uri, allOf(bytes), contentType);
+      } finally {
+        bytes.close();
+      }
     },
 
     async remove(uri) {

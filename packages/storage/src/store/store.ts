@@ -1,4 +1,4 @@
-/** One version of a stored object. The revision is its size, and its ETag or modification time. */
+/** One version of a stored object. The revision is its size, and its ETag or its file's times and inode. */
 export interface Stamp {
   bytes: number;
   revision: string;
@@ -29,6 +29,8 @@ export interface Store {
   localCopy(uri: string): Promise<LocalCopy | undefined>;
   /** Atomic: a reader sees the old object or the whole new one. */
   write(uri: string, body: Uint8Array | string, contentType: string): Promise<void>;
+  /** The same from a file on this machine, in memory that does not grow with its size. */
+  upload(uri: string, file: string, contentType: string): Promise<void>;
   remove(uri: string): Promise<void>;
   /** Every object below the folder, in no promised order. */
   list(folder: string): AsyncIterable<StoredObject>;

@@ -106,6 +106,10 @@ const readPage = z.object({
   rotation: rotationSchema.describe("Degrees clockwise to turn the image for its text to stand upright"),
   language: z.string().nullable().describe("The language model that fitted best, if any did"),
   estimatedCer: z.number().nonnegative().describe("The estimated character error rate"),
+  existingText: z
+    .enum(["visible", "kept", "replaced"])
+    .optional()
+    .describe("A PDF page's own text: visible text that was taken, or a hidden layer that was kept or replaced"),
   blocks: z.array(blockSchema).default([]).describe("In reading order. Galley 0.1 wrote none"),
   lines: z.array(lineSchema).describe("In reading order"),
   diagnostics,
@@ -124,8 +128,9 @@ const resultSchema = z
     source: z.object({
       uri: z.string(),
       bytes: count,
-      revision: z.string().describe("Size, and ETag or modification time"),
+      revision: z.string().describe("Size, and ETag or the file's times"),
       sha256: z.string(),
+      pageCount: z.int().positive().optional().describe("The source's pages, when the result holds only some of them"),
     }),
     engine: z.object({
       version: z.string(),
@@ -150,7 +155,7 @@ type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 
 type Holds<T extends true> = T;
 /** Stops compiling when the engine's reading and the stored page differ by so much as an optional field. */
 export type StoredPageIsTheReading = Holds<
-  Same<Omit<ReadPage, "number" | "dpi" | "verticalDpi" | "blocks">, Omit<PageReading, "blocks">>
+  Same<Omit<ReadPage, "number" | "dpi" | "verticalDpi" | "existingText" | "blocks">, Omit<PageReading, "blocks">>
 >;
 
 /** Fields may be added without a new version, so the published schema allows others. */

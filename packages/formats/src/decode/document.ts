@@ -1,8 +1,9 @@
+import { asBuffer } from "../bytes.ts";
 import { blamingSource } from "../errors.ts";
 import { checkBytes } from "./limits.ts";
 import { openRaster } from "./raster.ts";
 import type { Document } from "./scan.ts";
-import { asBuffer, sniff } from "./sniff.ts";
+import { sniff } from "./sniff.ts";
 
 export type { Document, Scan } from "./scan.ts";
 

@@ -14,10 +14,6 @@ const SIGNATURES: [Kind, RegExp][] = [
   ["pdf", /^(..)*?255044462d/],
 ];
 
-export function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-}
-
 export function sniff(bytes: Buffer): Kind {
   if (bytes.length === 0) throw new SourceError("empty", "the file is empty");
   const head = bytes.toString("hex", 0, 1024);

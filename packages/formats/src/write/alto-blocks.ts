@@ -1,6 +1,6 @@
 /** A page's blocks, lines and words in ALTO. */
 import type { Block, BlockType, Box, Line, Point, Word } from "@galley/core/result";
-import type { ReadPage } from "../result.ts";
+import type { Page, ReadPage } from "../result.ts";
 import { blocksOf, cellsOf, cornersOf, enclose, type FilledBlock, holdsText } from "./blocks.ts";
 import type { Grid } from "./grid.ts";
 import { type BrokenPart, brokenWords } from "./hyphens.ts";
@@ -47,9 +47,10 @@ function lineTags({ script, writing }: Line): Tag[] {
 }
 
 /** The Tags element for all that these pages refer to. ALTO 2.0 has none. */
-export function altoTags(pages: Iterable<ReadPage>): Element | false {
+export function altoTags(pages: Iterable<Page>): Element | false {
   const tags = new Map<string, Tag>();
   for (const page of pages) {
+    if (page.status === "failed") continue;
     for (const one of [...blocksOf(page).map(blockTag), ...page.lines.flatMap(lineTags)]) tags.set(one.ID, one);
   }
   const elements = [...tags.values()].map(({ name, ...attributes }) => element(name, attributes));
@@ -111,7 +112,7 @@ function textBlock(attributes: Attributes, outline: Point[], lines: Line[], own:
     { ...attributes, ROTATION: page.rotation || undefined, [version === "2.0" ? "language" : "LANG"]: language },
     [shape(outline, grid), ...lines.map((line, l) => textLine(line, `${own}_l${l + 1}`, context))],
   );
-  chain.push(block[":@"] as Record<string, string>);
+  chain.push(block.attributes as Record<string, string>);
   return block;
 }
 

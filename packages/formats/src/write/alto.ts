@@ -1,11 +1,11 @@
 import { SourceError } from "../errors.ts";
-import type { Page, ReadPage } from "../result.ts";
+import type { ReadPage } from "../result.ts";
 import { altoBlocks, altoTags, position } from "./alto-blocks.ts";
 import { Grid } from "./grid.ts";
 import { Ids } from "./ids.ts";
 import { conventions } from "./options.ts";
-import { densityOf, fileName, type Order, pageId, provenance } from "./writer.ts";
-import { type Element, element, schemaAttributes, serialise, textElement } from "./xml.ts";
+import { densityOf, fileName, type Order, type PlacedPage, pageId, provenance } from "./writer.ts";
+import { type Element, element, elementOfEach, schemaAttributes, serialise, textElement } from "./xml.ts";
 
 const PROCESSING_ID = "galley";
 
@@ -17,9 +17,10 @@ function gridFor(order: Order, page: ReadPage): Grid {
   throw new SourceError("no-dpi", `${cause}: give it with --dpi`);
 }
 
-function altoPage(order: Order, page: Page, ids: Ids): Element {
+function altoPage(order: Order, page: PlacedPage, ids: Ids): Element {
   const ID = pageId(order, page);
-  const common = { ID, PHYSICAL_IMG_NR: page.number, PROCESSING: PROCESSING_ID };
+  const { position: PHYSICAL_IMG_NR = page.number, label: PRINTED_IMG_NR } = page.inVolume ?? {};
+  const common = { ID, PHYSICAL_IMG_NR, PRINTED_IMG_NR, PROCESSING: PROCESSING_ID };
   if (page.status === "failed") {
     return element("Page", { ...common, QUALITY: "Missing", QUALITY_DETAIL: `Not read: ${page.error.message}` });
   }
@@ -31,7 +32,7 @@ function altoPage(order: Order, page: Page, ids: Ids): Element {
   return element("Page", { ...common, WIDTH, HEIGHT, ACCURACY }, [element("PrintSpace", position(grid.whole), blocks)]);
 }
 
-export function writeAlto(order: Order): string {
+export function writeAlto(order: Order): Iterable<string> {
   const { altoVersion: version, units } = conventions(order.options);
   const step = [
     textElement("processingStepSettings", provenance(order)),
@@ -53,12 +54,8 @@ export function writeAlto(order: Order): string {
     `${home}/v${version[0]}/alto-${version.replace(".", "-")}.xsd`,
   );
   const ids = new Ids();
-  const tags = version !== "2.0" && altoTags(order.pages.filter((page) => page.status !== "failed"));
-  const layout = element(
-    "Layout",
-    {},
-    order.pages.map((page) => altoPage(order, page, ids)),
-  );
+  const tags = version !== "2.0" && altoTags(order.pages);
+  const layout = elementOfEach("Layout", {}, order.pages, (page) => altoPage(order, page, ids));
   return serialise(
     element("alto", { ...schema, SCHEMAVERSION: version === "2.0" ? undefined : version }, [description, tags, layout]),
   );

@@ -29,7 +29,7 @@ export function percentageChart(title: string, columns: string[], rows: (string 
     width: WIDTH,
     height: HEIGHT,
   };
-  return serialise(
+  const svg = serialise(
     element("svg", { ...frame, "font-family": "sans-serif", "font-size": 14 }, [
       element("rect", { width: WIDTH, height: HEIGHT, fill: "#fff" }),
       label(title, PLOT.left, 26, "start"),
@@ -39,4 +39,5 @@ export function percentageChart(title: string, columns: string[], rows: (string 
       ...lines,
     ]),
   );
+  return [...svg].join("");
 }

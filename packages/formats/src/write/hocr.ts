@@ -1,10 +1,10 @@
 import type { BlockType, Box, Line } from "@galley/core/result";
-import type { Page, ReadPage } from "../result.ts";
+import type { ReadPage } from "../result.ts";
 import { blocksOf, cellsOf, type FilledBlock, gridOf } from "./blocks.ts";
 import { Grid } from "./grid.ts";
 import { Ids } from "./ids.ts";
-import { densityOf, fileName, type Order, pageId, provenance } from "./writer.ts";
-import { type Element, element, serialise, textElement } from "./xml.ts";
+import { densityOf, fileName, type Order, type PlacedPage, pageId, provenance } from "./writer.ts";
+import { type Element, element, elementOfEach, serialise, textElement } from "./xml.ts";
 
 /** The class of the element around each type of block. hOCR has none of its own for a footnote. */
 const CLASSES: Record<Exclude<BlockType, "paragraph">, string> = {
@@ -93,11 +93,13 @@ function hocrBlock(block: FilledBlock, own: string, context: Context): Element {
   return element("div", { class: CLASSES[block.type], id, title }, [content]);
 }
 
-function hocrPage(order: Order, page: Page, ids: Ids): Element {
+function hocrPage(order: Order, page: PlacedPage, ids: Ids): Element {
   const id = pageId(order, page);
   // A property's string has no escapes, and most parsers split at every semicolon.
-  const image = `image "${fileName(order).replace(/[";]/g, encodeURIComponent)}"`;
-  const number = `ppageno ${page.number - 1}`;
+  const quoted = (text: string): string => `"${text.replace(/[";]/g, encodeURIComponent)}"`;
+  const image = `image ${quoted(fileName(page.inVolume ?? order))}`;
+  const { position = page.number, label } = page.inVolume ?? {};
+  const number = properties(`ppageno ${position - 1}`, label && `lpageno ${quoted(label)}`);
   if (page.status === "failed") {
     const title = properties(image, bbox([0, 0, 0, 0]), number);
     return element("div", { class: "ocr_page", id, title, "data-error": page.error.message });
@@ -110,7 +112,7 @@ function hocrPage(order: Order, page: Page, ids: Ids): Element {
   return element("div", { class: "ocr_page", id, title }, areas);
 }
 
-export function writeHocr(order: Order): string {
+export function writeHocr(order: Order): Iterable<string> {
   const meta = (name: string, content: string | number): Element => element("meta", { name, content });
   const head = element("head", {}, [
     element("meta", { charset: "UTF-8" }),
@@ -121,10 +123,6 @@ export function writeHocr(order: Order): string {
     meta("galley-provenance", provenance(order)),
   ]);
   const ids = new Ids();
-  const body = element(
-    "body",
-    {},
-    order.pages.map((page) => hocrPage(order, page, ids)),
-  );
+  const body = elementOfEach("body", {}, order.pages, (page) => hocrPage(order, page, ids));
   return serialise(element("html", { xmlns: "http://www.w3.org/1999/xhtml" }, [head, body]), true);
 }

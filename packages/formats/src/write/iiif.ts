@@ -14,7 +14,7 @@ const urlPath = (name: string): string => printable(name).split("/").map(encodeU
 
 /** A Presentation 3 AnnotationPage for one canvas, written only for a page that was read. */
 export function writeIiif({ name, outputName, pages, options }: Order): string {
-  const page = pages[0] as ReadPage;
+  const page = pages.at(0) as ReadPage;
   const base = (options.iiifBase ?? UNSET_BASE).replace(/\/+$/, "");
   const id = `${base}/${urlPath(outputName)}`;
   const fields: Record<string, string> = {

@@ -111,7 +111,8 @@ export class MarkdownFlow {
   }
 }
 
-export function writeMarkdown({ pages }: Order): string {
+export function* writeMarkdown({ pages }: Order): Iterable<string> {
   const flow = new MarkdownFlow();
-  return pages.map((page) => flow.add(page)).join("") + flow.end();
+  for (const page of pages) yield flow.add(page);
+  yield flow.end();
 }

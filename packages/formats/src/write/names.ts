@@ -23,15 +23,27 @@ export function isPerPage(format: Format, options: OutputOptions): boolean {
 }
 
 /**
- * The names of a source's files in one format: one name, or one for each page in order.
+ * The name of a source's file in one format.
  * @param name The source's path below the folder or prefix given, with `/` between its parts.
- * @param pageCount Leave it out to compare sources before they are opened.
+ * @param number The page that the file holds, which counts only where each page of several has a file.
  */
-export function outputNames(name: string, format: Format, options: OutputOptions = {}, pageCount = 1): string[] {
+export function outputName(
+  name: string,
+  format: Format,
+  options: OutputOptions = {},
+  pageCount = 1,
+  number = 1,
+): string {
   const short = conventions(options).shortNames ? SHORT_ENDINGS[format] : undefined;
   const ending = short ?? ENDINGS[format];
-  if (pageCount === 1 || !isPerPage(format, options)) return [(short ? withoutExtension(name) : name) + ending];
-  return Array.from({ length: pageCount }, (_, i) => `${name}.p${String(i + 1).padStart(4, "0")}${ending}`);
+  if (pageCount === 1 || !isPerPage(format, options)) return (short ? withoutExtension(name) : name) + ending;
+  return `${name}.p${String(number).padStart(4, "0")}${ending}`;
+}
+
+/** All of them: one name, or one for each page in order. Leave out `pageCount` for a source not yet opened. */
+export function outputNames(name: string, format: Format, options: OutputOptions = {}, pageCount = 1): string[] {
+  const length = isPerPage(format, options) ? pageCount : 1;
+  return Array.from({ length }, (_, i) => outputName(name, format, options, pageCount, i + 1));
 }
 
 /** The name of a page's table, counted from 1, given that page's name in the `csv` format. */

@@ -3,7 +3,6 @@ import type { Block, Line, Point } from "@galley/core/result";
 import { cellsOf, cornersOf, type FilledBlock, gridOf, holdsText } from "./blocks.ts";
 import type { Grid } from "./grid.ts";
 import type { Ids } from "./ids.ts";
-import { printable } from "./writer.ts";
 import { type Element, element } from "./xml.ts";
 
 /** PAGE names languages, scripts and the types of text from closed lists. */
@@ -31,9 +30,7 @@ export interface PageContext {
 const coords = (grid: Grid, points: Point[]): Element => element("Coords", { points: grid.path(points, ",") });
 
 function textEquiv(lines: string[], confidence?: number): Element {
-  return element("TextEquiv", { conf: confidence?.toFixed(3) }, [
-    element("Unicode", {}, [{ "#text": lines.map(printable).join("\n") }]),
-  ]);
+  return element("TextEquiv", { conf: confidence?.toFixed(3) }, [element("Unicode", {}, lines)]);
 }
 
 function textLine(line: Line, own: string, { grid, ids }: PageContext): Element {

@@ -9,8 +9,8 @@ import { element, schemaAttributes, serialise, textElement } from "./xml.ts";
 const NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15";
 
 /** A PAGE file holds one page, and is written only for a page that was read. */
-export function writePageXml(order: Order): string {
-  const page = order.pages[0] as ReadPage;
+export function writePageXml(order: Order): Iterable<string> {
+  const page = order.pages.at(0) as ReadPage;
   const id = pageId(order, page);
   const orientation = page.rotation === 270 ? -90 : page.rotation || undefined;
   const context = { grid: new Grid(page), ids: new Ids(), orientation };

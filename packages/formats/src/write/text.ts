@@ -10,6 +10,7 @@ export function pageText(page: Page): string {
     .join("\n");
 }
 
-export function writeText({ pages }: Order): string {
-  return pages.map(pageText).join("\f");
+export function* writeText({ pages }: Order): Iterable<string> {
+  let count = 0;
+  for (const page of pages) yield (count++ ? "\f" : "") + pageText(page);
 }

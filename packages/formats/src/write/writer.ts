@@ -1,27 +1,44 @@
 import { createHash } from "node:crypto";
-import type { Page, ReadPage, Result } from "../result.ts";
+import type { PagedResult, Pages } from "../paged.ts";
+import type { Page, ReadPage } from "../result.ts";
 import type { OutputOptions } from "./options.ts";
+
+/** Where a page stands in a volume of several sources. */
+export interface VolumePlace {
+  /** Its source's name. */
+  name: string;
+  /** From 1. */
+  position: number;
+  /** As printed or catalogued, such as "xii". */
+  label?: string;
+}
+
+export type PlacedPage = Page & { inVolume?: VolumePlace };
 
 /** What one output file is made from. */
 export interface Order {
   /** The source's path below the folder or prefix given. */
   name: string;
   outputName: string;
-  result: Result;
-  /** The pages that belong in this file. */
-  pages: Page[];
+  result: PagedResult;
+  /** The pages that belong in this file. There may be thousands, so a writer holds one at a time. */
+  pages: Pages<PlacedPage>;
   options: OutputOptions;
   source?: Uint8Array;
 }
 
-export type Writer = (order: Order) => string | Uint8Array | Promise<string | Uint8Array>;
+/** A file's content, piece by piece. */
+export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
-export function fileName({ name }: Order): string {
+export type Writer = (order: Order) => string | Chunks;
+
+export function fileName({ name }: { name: string }): string {
   return name.slice(name.lastIndexOf("/") + 1);
 }
 
 /** Differs between sources as well as pages, because indexes join the files of a volume. */
-export function pageId({ name }: Order, page: Page): string {
+export function pageId(order: Order, page: PlacedPage): string {
+  const { name } = page.inVolume ?? order;
   return `p${page.number}_${createHash("sha256").update(name).digest("hex").slice(0, 10)}`;
 }
 

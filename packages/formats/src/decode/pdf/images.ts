@@ -1,10 +1,10 @@
 import { PDFBool, PDFNumber, type PDFObject, PDFRawStream } from "@cantoo/pdf-lib";
 import type { Sharp } from "sharp";
+import { asBuffer } from "../../bytes.ts";
 import { damaged } from "../../errors.ts";
 import { type Codestream, readCodestream } from "../codestream.ts";
 import { checkPixels } from "../limits.ts";
 import { checkJpeg, greyJpeg, load } from "../raster.ts";
-import { asBuffer } from "../sniff.ts";
 import { group4Tiff } from "../tiff-page.ts";
 import { entry, filtersOf, inflatedLength, listed } from "./structure.ts";
 

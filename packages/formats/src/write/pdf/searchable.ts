@@ -1,14 +1,15 @@
-import { asBuffer, sniff } from "../../decode/sniff.ts";
+import { asBuffer } from "../../bytes.ts";
+import { sniff } from "../../decode/sniff.ts";
 import { blamingSource } from "../../errors.ts";
 import { fileName, type Order, printable } from "../writer.ts";
 import { fromImages } from "./from-images.ts";
 import { fromPdf } from "./from-pdf.ts";
 
-export async function writePdf(order: Order): Promise<Uint8Array> {
+export async function* writePdf(order: Order): AsyncIterable<Uint8Array> {
   if (!order.source) throw new TypeError("a searchable PDF needs the source's bytes");
   const source = asBuffer(order.source);
   const kind = sniff(source);
-  return blamingSource(async () => {
+  yield blamingSource(async () => {
     const pdf = await (kind === "pdf" ? fromPdf(order, source) : fromImages(order, source, kind));
     // A PDF source keeps its own metadata.
     if (kind !== "pdf") {

@@ -138,6 +138,7 @@ async function quotesEnclose(file: Readable, { syntax, header, keyColumn }: Layo
       const lines = raw.match(/[^\r\n]+/g)?.map((line) => line.split(syntax.delimiter as string)) ?? [];
       const isRow = (line: string[]): boolean =>
         namesSource(lines.flat()) ? looksLikeSource(line[keyColumn]?.trim()) : line.length === (header ?? cells).length;
+      if (!cells[keyColumn] && cells.length < lines[0].length && lines[0].length === header?.length) return false;
       if (lines.flat().filter((cell) => cell.trim() === '"').length > 1 || lines.filter(isRow).length > 1) return false;
     }
     return true;

@@ -32,7 +32,7 @@ test("results keep their paths, and a second run does only what is missing or ch
     pages: 5,
     reused: 0,
   });
-  expect(await filesIn(out)).toEqual(
+  expect((await filesIn(out)).filter((path) => !path.startsWith("_galley"))).toEqual(
     ["b.png", "box 1/a.JPG", "box 1/a.tif"].flatMap((name) => [`${name}.json`, `${name}.txt`]),
   );
   const pages = (await text(out, "box 1/a.tif.txt")).split("\f");

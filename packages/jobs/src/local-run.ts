@@ -19,7 +19,7 @@ import pMap from "p-map";
 import type { Plan } from "./plan.ts";
 import { processSource } from "./results/process-source.ts";
 import type { JobContext } from "./results/read-pages.ts";
-import { type FailedSource, noteFailures } from "./results/run-failures.ts";
+import { type RunNote, writeRunNote } from "./results/run-failures.ts";
 
 export interface LocalRun {
   plan: Plan;
@@ -46,14 +46,16 @@ export async function readLocally(given: JobContext, run: LocalRun): Promise<Tal
   const { store, pool } = given;
   await checkBuckets(store, [...selection.inputs, plan.out]);
   const tally = emptyTally();
+  const note: RunNote = { started: new Date().toISOString(), failures: [], skipped: [] };
   const sources: SourceEntry[] = [];
   for await (const entry of listSources(store, selection, plan)) {
-    if (entry.status === "skipped") count(tally, entry);
-    else sources.push(entry);
+    if (entry.status === "skipped") {
+      count(tally, entry);
+      note.skipped.push(entry);
+    } else sources.push(entry);
   }
   await prepareOutput(plan.out);
 
-  const failures: FailedSource[] = [];
   let pagesRead = 0;
   const report = (): void => run.progress({ ...tally, total: sources.length }, pagesRead);
   const onPage = (): void => {
@@ -65,7 +67,7 @@ export async function readLocally(given: JobContext, run: LocalRun): Promise<Tal
     const outcome = source.status === "pending" ? await readSource(context, run, source) : source;
     count(tally, outcome);
     if (outcome.status === "failed") {
-      failures.push({ name: source.name, error: outcome.error });
+      note.failures.push({ name: source.name, uri: source.uri, error: outcome.error });
       run.failed(source.uri, outcome.error);
     }
     report();
@@ -73,6 +75,6 @@ export async function readLocally(given: JobContext, run: LocalRun): Promise<Tal
   report();
   pool.expect(sources.length);
   await pMap(sources, read, { concurrency: pool.maxInFlight });
-  await noteFailures(store, plan.out, selection, failures);
+  await writeRunNote(store, plan.out, { ...note, selection, finished: new Date().toISOString() });
   return tally;
 }

@@ -84,7 +84,11 @@ export class Desk {
       Math.min(side, page.height - y * side),
     ];
     if (box[2] <= 0 || box[3] <= 0) throw missing("tile");
-    return this.scans.tile(named.name, result, { number: page.number, box, shrink });
+    return this.scans.tile(named.name, result, {
+      number: page.number,
+      box,
+      size: [Math.ceil(box[2] / shrink), Math.ceil(box[3] / shrink)],
+    });
   }
 
   async line(named: PageName, index: number): Promise<Uint8Array> {

@@ -27,11 +27,11 @@ function areaOf({ image, width, height }: Scan, [x, y, across, down]: Box): Box 
   return [left, top, wide, tall];
 }
 
-export function drawTile(scan: Scan, { box, shrink }: Pick<TileOrder, "box" | "shrink">): Promise<Buffer> {
+export function drawTile(scan: Scan, { box, size }: Pick<TileOrder, "box" | "size">): Promise<Buffer> {
   const [left, top, width, height] = areaOf(scan, box);
   return fromPixels(scan.image.data, scan.image.width, scan.image.height, 1)
     .extract({ left, top, width, height })
-    .resize(Math.ceil(box[2] / shrink), Math.ceil(box[3] / shrink), { fit: "fill" })
+    .resize(...size, { fit: "fill" })
     .toColourspace("b-w")
     .jpeg({ quality: 85, optimiseCoding: false })
     .toBuffer();

@@ -41,8 +41,7 @@ export interface TileOrder {
   file: SourceFile;
   number: number;
   box: Box;
-  /** Pixels of the scan along each side of one of the tile's. */
-  shrink: number;
+  size: [width: number, height: number];
 }
 
 export interface LineOrder {

@@ -1,30 +1,43 @@
-/** A source that cannot be opened gets no result, so a run on one machine notes its failures, as a batch's record does. */
+/** A file that is skipped or cannot be opened gets no result, so a run on one machine notes it, as a batch does. */
 
-import type { Failure, Selection, Store } from "@galley/storage";
+import type { Entry, Failure, Selection, Store } from "@galley/storage";
 import { inFolder, STATE_FOLDER } from "@galley/storage";
 import { BATCH_VERSION, parseVersioned } from "../batch/submission.ts";
 import { shortDigest } from "../plan.ts";
 
-export const FAILURES_FOLDER = `${STATE_FOLDER}/failures`;
+export const RUN_NOTES_FOLDER = `${STATE_FOLDER}/failures`;
 
-export interface FailedSource {
-  name: string;
-  error: Failure;
+/** Galley 0.1 stored only the name and error of each failure. */
+export interface RunNote {
+  started: string;
+  finished?: string;
+  selection?: Selection;
+  failures: { name: string; uri: string; error: Failure }[];
+  skipped: Extract<Entry, { status: "skipped" }>[];
 }
 
-/** Replaces the note of the last run over the same inputs. */
-export async function noteFailures(
-  store: Store,
-  out: string,
-  selection: Selection,
-  failures: FailedSource[],
-): Promise<void> {
-  const uri = inFolder(out, `${FAILURES_FOLDER}/${shortDigest(selection)}.json`);
-  if (failures.length) await store.write(uri, JSON.stringify({ version: BATCH_VERSION, failures }), "application/json");
-  else if (await store.stat(uri)) await store.remove(uri);
+async function hasRecords(store: Store, out: string): Promise<boolean> {
+  for (const folder of [RUN_NOTES_FOLDER, `${STATE_FOLDER}/batches`])
+    for await (const _ of store.list(inFolder(out, folder))) return true;
+  return false;
 }
 
-export async function readFailures(store: Store, uri: string): Promise<FailedSource[]> {
+/** Replaces the note of the last run over the same inputs. An empty note says that other runs' failures are past. */
+export async function writeRunNote(store: Store, out: string, note: Required<RunNote>): Promise<void> {
+  const uri = inFolder(out, `${RUN_NOTES_FOLDER}/${shortDigest(note.selection)}.json`);
+  if (note.failures.length + note.skipped.length === 0) {
+    if (await store.stat(uri)) await store.remove(uri);
+    if (!(await hasRecords(store, out))) return;
+  }
+  await store.write(uri, JSON.stringify({ version: BATCH_VERSION, ...note }), "application/json");
+}
+
+export async function readRunNote(store: Store, uri: string): Promise<(RunNote & { entries: Entry[] }) | undefined> {
   const body = await store.read(uri);
-  return body ? parseVersioned<{ failures: FailedSource[] }>(body.toString(), uri).failures : [];
+  if (!body) return undefined;
+  const { started = "", skipped = [], ...note } = parseVersioned<RunNote>(body.toString(), uri);
+  const failed = note.failures.map(
+    ({ uri = "", ...failure }): Entry => ({ ...failure, uri, status: "failed", pages: 0 }),
+  );
+  return { ...note, started, skipped, entries: [...failed, ...skipped] };
 }

@@ -1,5 +1,5 @@
 import { hasSourceExtension, sourceName } from "@galley/formats";
-import { FAILURES_FOLDER, readResult, resultLocation } from "@galley/jobs";
+import { RUN_NOTES_FOLDER, readResult, resultLocation } from "@galley/jobs";
 import type { Store } from "@galley/storage";
 import { failureOf, inFolder, isSourceFault, pathBelow, STATE_FOLDER, safeName } from "@galley/storage";
 import pMap from "p-map";
@@ -13,7 +13,7 @@ const SAVE_MS = 60_000;
 /** Joins the revision of a result to that of its corrections. */
 const CORRECTED = " corrected ";
 const BATCH_FILE = new RegExp(`^(.*/)?${STATE_FOLDER}/batches/([^/]+)/[^/]+$`, "s");
-const FAILURES_FILE = new RegExp(`^(.*/)?${FAILURES_FOLDER}/\\w+\\.json$`, "s");
+const FAILURES_FILE = new RegExp(`^(.*/)?${RUN_NOTES_FOLDER}/\\w+\\.json$`, "s");
 
 /** A row for every page under a folder or prefix of results. Only results that have changed are read again. */
 export class Catalogue {

@@ -1,4 +1,4 @@
-import { BatchRecords, readFailures } from "@galley/jobs";
+import { BatchRecords, readRunNote } from "@galley/jobs";
 import type { Store } from "@galley/storage";
 import { inFolder, pathBelow } from "@galley/storage";
 import type { Catalogue } from "./catalogue.ts";
@@ -8,7 +8,7 @@ import { emptyRow, type Row } from "./row.ts";
 export async function unreadSources(store: Store, catalogue: Catalogue): Promise<Row[]> {
   const rows = new Map<string, Row>();
   for (const { uri, folder } of catalogue.failureNotes) {
-    for (const { name, error } of await readFailures(store, uri))
+    for (const { name, error } of (await readRunNote(store, uri))?.failures ?? [])
       rows.set(folder + name, emptyRow(folder + name, 0, "failed", error));
   }
   for (const { batch, out } of catalogue.batches) {

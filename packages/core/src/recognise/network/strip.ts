@@ -2,15 +2,18 @@ import { sampleBand } from "../../image/band.ts";
 import { type GreyImage, LANES } from "../../image/grey.ts";
 import { clamp, histogram, histogramQuantile, quantile } from "../../numeric/statistics.ts";
 
-/** What the network sees, in pixels. Changing any of these needs a new network. */
-export const STRIP = {
-  height: 32,
-  baseline: 22,
-  xHeight: 12,
-  /** Strips are wider than true to scale, so that thin letters get frames of their own. */
-  stretch: 1.125,
-  frameWidth: 4,
-} as const;
+/** What a network sees, in pixels. Changing any of these needs a new network. */
+export interface StripGeometry {
+  height: number;
+  baseline: number;
+  xHeight: number;
+  /** Strips may be wider than true to scale, so that thin letters get frames of their own. */
+  stretch: number;
+  frameWidth: number;
+}
+
+/** The geometry for print. */
+export const STRIP: StripGeometry = { height: 32, baseline: 22, xHeight: 12, stretch: 1.125, frameWidth: 4 };
 
 /** Where a line lies in an image, in its pixels. */
 export interface LinePath {
@@ -40,12 +43,12 @@ const LEAST_CONTRAST = 40;
 const EVEN_SPAN = 16;
 
 /** @param scale The path's pixels to one of the image's. */
-export function cutStrip(image: GreyImage, path: LinePath, paper = 255, scale = 1): Strip {
-  const stepY = path.xHeight / STRIP.xHeight;
-  const step = stepY / (STRIP.stretch * (path.stretch ?? 1));
-  const width = STRIP.frameWidth * Math.max(1, Math.ceil((path.right - path.left) / step / STRIP.frameWidth));
-  const { height } = STRIP;
-  const top = (x: number): number => (path.baseline(x * scale) - STRIP.baseline * stepY) / scale;
+export function cutStrip(image: GreyImage, path: LinePath, paper = 255, scale = 1, geometry = STRIP): Strip {
+  const stepY = path.xHeight / geometry.xHeight;
+  const step = stepY / (geometry.stretch * (path.stretch ?? 1));
+  const width = geometry.frameWidth * Math.max(1, Math.ceil((path.right - path.left) / step / geometry.frameWidth));
+  const { height } = geometry;
+  const top = (x: number): number => (path.baseline(x * scale) - geometry.baseline * stepY) / scale;
   const strip = sampleBand(
     image,
     { left: path.left / scale, stepX: step / scale, stepY: stepY / scale, width, height, top },
@@ -53,7 +56,7 @@ export function cutStrip(image: GreyImage, path: LinePath, paper = 255, scale = 
   );
   const paperAlong = path.paper;
   if (paperAlong) evenOut(strip, (column) => paperAlong(path.left + column * step));
-  return { width, height, data: strip.data, step, contrast: stretchContrast(strip) };
+  return { width, height, data: strip.data, step, contrast: stretchContrast(strip, geometry) };
 }
 
 /** Darkens each column to the line's darkest paper. */
@@ -95,8 +98,9 @@ function toInk(words: Int32Array): void {
   }
 }
 
-function stretchContrast({ data, width }: GreyImage): number {
-  const counts = histogram(data, (STRIP.baseline - STRIP.xHeight - 4) * width, (STRIP.baseline + 2) * width, 5);
+/** Turns a strip's greys into ink, in place, and gives its contrast. */
+export function stretchContrast({ data, width }: GreyImage, { baseline, xHeight }: StripGeometry): number {
+  const counts = histogram(data, (baseline - xHeight - 4) * width, (baseline + 2) * width, 5);
   const paper = histogramQuantile(counts, 0.7);
   const depth = paper - histogramQuantile(counts, 0.015);
   tabulate(paper, Math.max(LEAST_CONTRAST, depth));

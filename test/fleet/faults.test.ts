@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
-import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sealModel } from "#core/models/folder";
 import { filesIn, folderWith } from "../support/fixtures.ts";
 import { enginesOf, processes, until } from "../support/galley.ts";
 import { openSite } from "../support/open-site.ts";
@@ -38,7 +36,7 @@ test("an outage uses up no tries, while one object that storage never delivers f
   const site = await openSite();
   await site.bucket.put(await slips("in/", 3));
   await site.json(site.submission("b"));
-  site.proxy.spoil = ({ path }) => (path.includes("/runs/") ? undefined : "error");
+  site.proxy.spoil = ({ path }) => (/\/(runs|batches)\//.test(path) ? undefined : "error");
   const worker = await site.worker(["--tries", "2"]);
   const retries = () =>
     logOf(worker).filter(({ msg, source }) => msg === "will try again" && `${source}`.endsWith("0000.png"));
@@ -95,21 +93,3 @@ test.each(["SIGTERM", "SIGKILL"])(
     expect(await site.until("b", ({ complete }) => complete)).toMatchObject({ done: 1, failed: 0 });
   },
 );
-
-test("a worker leaves a batch that asked for other models to a worker that has them", async () => {
-  const site = await openSite();
-  const model = await folderWith();
-  await cp("models", model, { recursive: true });
-  await writeFile(join(model, "page.json"), `${await readFile("models/page.json", "utf8")} `);
-  await sealModel(model, ["en"]);
-  await site.bucket.put(await slips("in/", 1));
-  await site.json([...site.submission("b"), "--model", model]);
-  const wrong = await site.worker();
-  expect(await site.until("b", ({ problem }) => problem)).toMatchObject({
-    pending: 1,
-    problem: expect.stringContaining("--model"),
-  });
-  wrong.child.kill("SIGTERM");
-  await site.worker(["--model", model]);
-  expect(await site.until("b", ({ complete }) => complete)).toMatchObject({ done: 1 });
-});

@@ -20,7 +20,8 @@ test("a source counts once, however often and however late it is delivered", asy
     const earlier = id;
     id = { batch: "b", run: newRunId(earlier.run) };
     const standing = { state: "running", tally: { ...emptyTally(), total: 3 * SIZE }, failures: [] };
-    for (const run of [id, earlier]) await ledger.commit({ version: BATCH_VERSION, ...run }, standing);
+    for (const run of [id, earlier])
+      await ledger.commit({ version: BATCH_VERSION, ...run, listing: { chunks: 3 } }, standing);
     for (const chunk of [0, 0, 1]) await ledger.openChunk(id, chunk, SIZE);
 
     const first = new Map();
@@ -42,9 +43,9 @@ test("a cancelled chunk stays open when a source finishes after its record was w
   const ledger = new Ledger((await openSite()).redis.client);
   const id = { batch: "b", run: newRunId("") };
   const standing = { state: "running", tally: { ...emptyTally(), total: SIZE }, failures: [] };
-  await ledger.commit({ version: BATCH_VERSION, ...id }, standing);
+  await ledger.commit({ version: BATCH_VERSION, ...id, listing: { chunks: 1 } }, standing);
   await ledger.openChunk(id, 0, SIZE);
-  await ledger.control(id, "cancelled");
+  await ledger.control(id, "cancelled", 1);
   await ledger.settle({ ...id, chunk: 0, index: 0 }, "s3://b/k", { status: "done", pages: 1 });
 
   await ledger.closeChunk(id, 0, 0);

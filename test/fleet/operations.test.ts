@@ -105,7 +105,7 @@ test("KEDA watches every key in which BullMQ keeps work", async () => {
   const manifest = await readFile("infra/kubernetes/autoscaling.yaml", "utf8");
   const watched = [...manifest.matchAll(/listName: "(.*)"/g)].map(([, key]) => key).sort();
   const { client } = site.redis;
-  const job = (run: string) => ({ kind: "feed", batch: "b", run, out: "", epoch: 0 }) as const;
+  const job = (run: string) => ({ kind: "feed", batch: "b", run }) as const;
   const queue = new WorkQueue(client);
   await queue.add([job("active")]);
   const worker = new Worker("ocr", null, { connection: client, prefix: "{galley}" });

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, request, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 
 /** Answer 503; say nothing; drop the connection; or pass on half of the answer and then drop it or fall silent. */
@@ -10,13 +10,21 @@ export interface Seen {
   method: string;
   /** Decoded, with the bucket and any query. */
   path: string;
+  headers: IncomingHttpHeaders;
+}
+
+/** An answer of the proxy's own, for what only AWS says. */
+export interface Refusal {
+  status: number;
+  code: string;
+  headers?: Record<string, string>;
 }
 
 /** Stands on loopback between Galley and a real S3 server, counting requests and spoiling those it is told to. */
 export class S3Proxy {
   readonly seen: Seen[] = [];
   faults = 0;
-  spoil: (seen: Seen) => Fault | undefined = () => undefined;
+  spoil: (seen: Seen) => Fault | Refusal | undefined = () => undefined;
   private readonly server = createServer((incoming, outgoing) => this.handle(incoming, outgoing));
 
   constructor(private readonly upstream: string) {}
@@ -32,7 +40,7 @@ export class S3Proxy {
 
   private handle(incoming: IncomingMessage, outgoing: ServerResponse): void {
     const { method = "", url = "", headers } = incoming;
-    const seen = { method, path: decodeURIComponent(url) };
+    const seen = { method, path: decodeURIComponent(url), headers };
     this.seen.push(seen);
     const fault = this.spoil(seen);
     if (fault) this.faults++;
@@ -40,9 +48,10 @@ export class S3Proxy {
     if (fault === "stall") return;
     if (fault === "reset") {
       drop();
-    } else if (fault === "error") {
+    } else if (fault === "error" || typeof fault === "object") {
+      const { status, code, headers }: Refusal = fault === "error" ? { status: 503, code: "SlowDown" } : fault;
       incoming.resume();
-      outgoing.writeHead(503).end("<Error><Code>SlowDown</Code><Message>Reduce your request rate</Message></Error>");
+      outgoing.writeHead(status, headers).end(`<Error><Code>${code}</Code><Message>Refused</Message></Error>`);
     } else {
       const onward = request(this.upstream, { method, path: url, headers }, (answer) => {
         outgoing.writeHead(answer.statusCode ?? 502, answer.headers);

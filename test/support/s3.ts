@@ -53,7 +53,7 @@ async function seaweedfs(port: number): Promise<Program> {
 /** A bucket of a test's own, reached without Galley's code. */
 export class Bucket {
   readonly name = `test-${randomUUID()}`;
-  private readonly client: S3Client;
+  readonly client: S3Client;
 
   constructor(endpoint: string) {
     this.client = new S3Client({

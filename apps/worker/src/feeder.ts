@@ -1,151 +1,170 @@
-/** The feeder keeps a batch's queue topped up from its stored listing, and writes its record as chunks finish. */
-
+/**
+ * The feeder keeps a batch's queue topped up from its stored listing, and writes its record. It runs only when
+ * something has happened to the batch, so a batch that is waiting costs nothing.
+ */
 import { BatchRecords, type BatchStatus, isPending, statusOf, withOutcomes } from "@galley/jobs";
-import type { LiveRun } from "@galley/jobs/queue";
-import { type FeedJob, type Fleet, jobPriority, needsFeeder, type SourceJob } from "@galley/jobs/queue";
-import type { Entry, Outcome } from "@galley/storage";
+import { type Fleet, jobPriority, type LiveRun, type Pace, type RunId, type SourceJob, wake } from "@galley/jobs/queue";
+import type { Entry, Outcome, SourceEntry } from "@galley/storage";
 
-export const ROUND_MS = 500;
 /** The queue holds this many seconds of a batch's work, within bounds that keep Redis small. */
 const AHEAD = { seconds: 20, least: 1000, most: 20_000 };
-/** How often lost jobs are looked for, when the queue has work and when it has none. */
-const AUDIT_MS = { busy: 120_000, idle: 5000 };
-/** How far the progress in storage may lag. */
-const REPORT_MS = 3000;
 const RATE_MEMORY_SECONDS = 30;
 /** Bounds a round that meets only chunks with nothing to do. */
 const CHUNKS_A_ROUND = 100;
 
-type Last = NonNullable<FeedJob["last"]>;
-
 /** Seconds, sources and pages of late, each fading at the same pace, so that their ratios are speeds. */
-function observe({ tally }: LiveRun, last: Last | undefined): Last {
+function observe({ tally, pace: last }: LiveRun): Pace {
   const [at, settled, pages] = [Date.now(), tally.done + tally.failed, tally.pages];
-  if (!last) return { at, audited: 0, settled, pages, recent: [0, 0, 0] };
+  if (!last) return { at, settled, pages, recent: [0, 0, 0], recorded: {} };
   const seconds = Math.max(0, at - last.at) / 1000;
   const fade = Math.exp(-seconds / RATE_MEMORY_SECONDS);
   const news = [seconds, settled - last.settled, pages - last.pages];
-  const recent = last.recent.map((sum, i) => sum * fade + news[i]) as Last["recent"];
-  return { ...last, at, settled, pages, recent };
+  const recent = last.recent.map((sum, i) => sum * fade + news[i]) as Pace["recent"];
+  return { at, settled, pages, recent, recorded: last.recorded };
+}
+
+function outcomeOf(entry: SourceEntry & Outcome): Outcome {
+  const { pages } = entry;
+  if (entry.status === "failed") return { status: "failed", pages, error: entry.error };
+  return { status: "done", pages, ...(entry.reused && { reused: true }) };
 }
 
 class Round {
   private readonly records: BatchRecords;
+  private readonly id: RunId;
 
   constructor(
     private readonly fleet: Fleet,
-    private readonly job: FeedJob,
     private readonly live: LiveRun,
   ) {
-    this.records = new BatchRecords(fleet.store, job.out, job.batch);
+    const { batch, run, plan } = live.submission;
+    this.id = { batch, run };
+    this.records = new BatchRecords(fleet.store, plan.out, batch);
   }
 
   /** Adds a job for each source of a chunk that has no outcome. One that exists already is left as it is. */
-  async enqueue(chunk: number, entries: Entry[]): Promise<void> {
-    const { batch, run } = this.job;
+  async enqueue(chunk: number, entries: Entry[]): Promise<number> {
     const jobs = entries.flatMap((entry, index): SourceJob[] => {
       if (!isPending(entry)) return [];
-      const { uri, name, revision } = entry;
-      return [{ kind: "source", batch, run, chunk, index, source: { uri, name, revision } }];
+      const { status, ...source } = entry;
+      return [{ kind: "source", ...this.id, chunk, index, source }];
     });
     await this.fleet.queue.add(jobs, { priority: jobPriority(this.live.submission.priority, false) });
+    return jobs.length;
   }
 
-  async current(chunk: number): Promise<{ entries: Entry[]; settled: number }> {
-    const listing = await this.records.readListing(this.job.run, chunk);
-    const outcomes = await this.fleet.ledger.outcomes(this.job, chunk);
+  private read(chunk: number): Promise<[listing: Entry[], record: Entry[] | undefined]> {
+    const { run } = this.id;
+    return Promise.all([this.records.readListing(run, chunk), this.records.readChunk(run, "record", chunk)]);
+  }
+
+  /** An open chunk as it stands. Outcomes that are on record and that Redis has lost are counted again first. */
+  async current(chunk: number, books?: [Entry[], Entry[] | undefined]): Promise<{ entries: Entry[]; settled: number }> {
+    const { ledger } = this.fleet;
+    const [listing, record = listing] = books ?? (await this.read(chunk));
+    const outcomes = await ledger.outcomes(this.id, chunk);
+    const recount = record.map(async (entry, index) => {
+      if (entry.status === "skipped" || entry.status === "pending") return;
+      if (!isPending(listing[index]) || outcomes.has(index)) return;
+      outcomes.set(index, outcomeOf(entry));
+      await ledger.settle({ ...this.id, chunk, index }, entry.uri, outcomeOf(entry));
+    });
+    await Promise.all(recount);
     return { entries: withOutcomes(listing, outcomes), settled: outcomes.size };
   }
 
-  async close(chunk: number): Promise<void> {
+  /** Stores a chunk's outcomes so far. Redis lets go of them once they are all there, or the run is cancelled. */
+  async record(chunk: number): Promise<void> {
     const { entries, settled } = await this.current(chunk);
-    // The outcomes have just gone, with all of Redis or through a twin of this job: a record would unsay them.
-    if (this.live.state !== "cancelled" && entries.some(isPending)) return;
-    await this.records.writeChunk(this.job.run, "record", chunk, entries);
-    await this.fleet.ledger.closeChunk(this.job, chunk, settled);
+    await this.records.writeChunk(this.id.run, "record", chunk, entries);
+    await this.fleet.ledger.closeChunk(this.id, chunk, settled);
   }
 
-  /** Gives the number of sources queued. A chunk is already on record if Redis has lost the batch before. */
-  async open(chunk: number): Promise<number> {
-    const { job, records, fleet } = this;
-    const [listing, record] = await Promise.all([
-      records.readListing(job.run, chunk),
-      records.readChunk(job.run, "record", chunk),
-    ]);
-    if (!(await fleet.ledger.openChunk(job, chunk, listing.filter(isPending).length))) return 0;
-    const recount = (record ?? []).map((entry, index) => {
-      if (entry.status === "skipped" || isPending(entry) || !isPending(listing[index])) return undefined;
-      const { uri, name: _name, revision: _revision, ...outcome } = entry;
-      return fleet.ledger.settle({ ...job, chunk, index }, uri, outcome as Outcome);
-    });
-    await Promise.all(recount);
-    await this.enqueue(chunk, record ?? listing);
-    return (record ?? listing).filter(isPending).length;
+  /**
+   * Gives the number of sources queued, or nothing if the chunk was not opened. A run that is not running opens only
+   * the chunks that are on record, to count them again after Redis has lost them.
+   */
+  async open(chunk: number): Promise<number | undefined> {
+    const books = await this.read(chunk);
+    const running = this.live.state === "running";
+    if (!running && !books[1]) return undefined;
+    if (!(await this.fleet.ledger.openChunk(this.id, chunk, books[0].filter(isPending).length))) return undefined;
+    const { entries } = await this.current(chunk, books);
+    return running ? this.enqueue(chunk, entries) : 0;
   }
 
-  /** The summary is stored before Redis says that the run has ended. */
-  async finish(): Promise<BatchStatus | undefined> {
-    const { job, fleet } = this;
-    // Read afresh: Redis may have been emptied and rebuilt since this round began.
-    const final = (await fleet.ledger.read(job.batch))?.current;
-    if (final?.submission.run !== job.run || (await fleet.ledger.openChunks(job))?.length !== 0) return undefined;
-    const { total, done, failed } = final.tally;
-    const whole = done + failed === total && final.next === final.submission.listing.chunks;
-    if (!whole && final.state !== "cancelled") return undefined;
-    const state = whole ? "complete" : "cancelled";
-    const status = statusOf(final.submission, { ...final, state, finished: new Date().toISOString() });
-    await this.records.writeReport(job.run, "summary", status);
-    await fleet.ledger.finish(job, state, status.finished as string);
+  /** The summary is stored, and its notice queued, before Redis says that the run has ended. */
+  async finish(final: LiveRun): Promise<BatchStatus | undefined> {
+    const { submission, tally, next } = final;
+    const whole = tally.done + tally.failed === tally.total && next === submission.listing.chunks;
+    if (final.state === "paused" || (!whole && final.state !== "cancelled")) return undefined;
+    const state = whole && !(submission.watch && final.state === "cancelled") ? "complete" : "cancelled";
+    const status = statusOf(submission, { ...final, state, finished: new Date().toISOString() });
+    await this.records.writeReport(submission, "summary", status);
+    if (await this.records.owesNotice(submission, status)) await this.fleet.queue.notify(submission, status);
+    await this.fleet.ledger.finish(submission, state, status.finished as string);
     return status;
   }
 
-  report(): Promise<void> {
-    return this.records.writeReport(this.job.run, "progress", statusOf(this.live.submission, this.live));
+  report(now: LiveRun): Promise<void> {
+    return this.records.writeReport(now.submission, "progress", statusOf(now.submission, now));
   }
 }
 
 /**
  * One round of feeding. Each step is safe to repeat, and works from what Redis and storage say now.
- * @returns What to remember for the next round, or the run's last status, or nothing if this feeder is not needed.
+ * @param interrupted Whether the last round may have stopped half way.
+ * @returns The run's summary, if it has just ended.
  */
-export async function feed(fleet: Fleet, job: FeedJob): Promise<{ next?: Last; ended?: BatchStatus }> {
-  const live = (await fleet.ledger.read(job.batch))?.current;
-  if (live?.submission.run !== job.run || live.finished) return {};
-  const round = new Round(fleet, job, live);
-  if (live.state === "paused") await round.report();
-  if (live.epoch !== job.epoch || !needsFeeder(live)) return {};
-  const next = observe(live, job.last);
-  const chunks = await fleet.ledger.openChunks(job);
-  if (!chunks) return {};
-
-  const cancelled = live.state === "cancelled";
-  const closing = chunks.filter(([, lacking]) => cancelled || lacking === 0);
-  for (const [chunk] of closing) await round.close(chunk);
-  const unopened = cancelled ? 0 : live.submission.listing.chunks - live.next;
-  if (!unopened && closing.length === chunks.length) {
-    const ended = await round.finish();
-    return ended ? { ended } : { next };
-  }
-
-  const { wait, prioritized } = await fleet.queue.counts();
-  if (next.at - next.audited > (wait + prioritized ? AUDIT_MS.busy : AUDIT_MS.idle)) {
-    for (const [chunk, lacking] of chunks)
-      if (lacking) await round.enqueue(chunk, (await round.current(chunk)).entries);
-    next.audited = next.at;
-  }
-
-  const [seconds, sources, pages] = next.recent;
+export async function feed(fleet: Fleet, id: RunId, interrupted: boolean): Promise<BatchStatus | undefined> {
+  const { ledger } = fleet;
+  const audit = (await ledger.beginRound(id)) || interrupted;
+  const look = async (): Promise<LiveRun | undefined> => {
+    const run = (await ledger.read(id.batch))?.current;
+    return run?.submission.run === id.run && !run.finished ? run : undefined;
+  };
+  const live = await look();
+  if (!live) return undefined;
+  const round = new Round(fleet, live);
+  const pace = observe(live);
+  const [seconds, sources, pages] = pace.recent;
   const rates = seconds ? { sources: sources / seconds, pages: pages / seconds } : { sources: 0, pages: 0 };
-  const target = Math.min(AHEAD.most, Math.max(AHEAD.least, rates.sources * AHEAD.seconds));
-  let queued = chunks.reduce((sum, [, lacking]) => sum + lacking, 0);
-  for (let i = 0; i < Math.min(unopened, CHUNKS_A_ROUND) && queued < target; i++)
-    queued += await round.open(live.next + i);
 
-  await fleet.ledger.note(job, "rates", rates);
-  const { at, settled, reported } = next;
-  if (!reported || (settled !== reported.settled && at - reported.at > REPORT_MS)) {
-    await round.report();
-    next.reported = { at, settled };
+  let queued = 0;
+  for (const [chunk, lacking] of (await ledger.openChunks(id)) ?? []) {
+    queued += lacking;
+    if (lacking && audit && live.state === "running") await round.enqueue(chunk, (await round.current(chunk)).entries);
   }
-  return { next };
+  const target = Math.min(AHEAD.most, Math.max(AHEAD.least, rates.sources * AHEAD.seconds));
+  const fresh = new Set<number>();
+  for (let chunk = live.next; chunk < live.submission.listing.chunks; chunk++) {
+    if (live.state === "running" && queued >= target) break;
+    if (fresh.size === CHUNKS_A_ROUND) {
+      await wake(fleet, id);
+      break;
+    }
+    const added = await round.open(chunk);
+    if (added === undefined) break;
+    queued += added;
+    fresh.add(chunk);
+  }
+
+  const chunks = (await ledger.openChunks(id)) ?? [];
+  for (const [chunk, lacking] of chunks) {
+    const moved = !fresh.has(chunk) && lacking !== pace.recorded[chunk];
+    if (moved || !lacking || live.state === "cancelled") await round.record(chunk);
+  }
+
+  // In this order: once no chunk is open, the counts can no longer change.
+  const [open, now] = [await ledger.openChunks(id), await look()];
+  if (!now) return undefined;
+  const ended = open?.length === 0 && fresh.size < CHUNKS_A_ROUND && (await round.finish(now));
+  if (ended) return ended;
+  const settled = now.tally.done + now.tally.failed;
+  // Outcomes that were counted again in this round say nothing about speed.
+  const counted = live.pace ? {} : { settled, pages: now.tally.pages };
+  await ledger.note(id, "pace", { ...pace, ...counted, recorded: Object.fromEntries(chunks) });
+  await ledger.note(id, "rates", rates);
+  if (settled) await round.report({ ...now, rates });
+  return undefined;
 }

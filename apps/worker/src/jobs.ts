@@ -1,22 +1,23 @@
 import type { ListedSubmission } from "@galley/jobs";
-import { type JobContext, LONG_DOCUMENT, processShare, processSource, type Share } from "@galley/jobs";
-import type { Fleet } from "@galley/jobs/queue";
-import { type FeedJob, type JobData, jobPriority, type PagesJob, type SourceJob } from "@galley/jobs/queue";
 import {
-  backoffMs,
-  isPassing,
-  isSourceFault,
-  isWorking,
-  messageOf,
-  type Outcome,
-  ServiceError,
-  unavailable,
-} from "@galley/storage";
+  BatchRecords,
+  type JobContext,
+  LONG_DOCUMENT,
+  postSummary,
+  processShare,
+  processSource,
+  type Share,
+} from "@galley/jobs";
+import type { Fleet, NotifyJob } from "@galley/jobs/queue";
+import { type FeedJob, type JobData, jobPriority, type PagesJob, type SourceJob } from "@galley/jobs/queue";
+import { backoffMs, isPassing, isSourceFault, isWorking, messageOf, type Outcome, unavailable } from "@galley/storage";
 import { Semaphore } from "async-mutex";
 import { DelayedError, type Job, WaitingChildrenError } from "bullmq";
+import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
-import { feed, ROUND_MS } from "./feeder.ts";
+import { feed } from "./feeder.ts";
 import type { Metrics } from "./metrics.ts";
+import type { ModelCache } from "./models.ts";
 import type { BatchWatchdog } from "./watchdog.ts";
 
 /** A job that has lost this many workers is started alone, so that if it is the killer it takes no other along. */
@@ -26,11 +27,14 @@ const TRIALS = 5;
 const MOST_PARTS = 32;
 /** After this many attempts to share a document out, its own job reads what is left. */
 const ROUNDS = 3;
+/** A receiver that is away is tried for this long after the batch's end, at ever longer intervals. */
+const NOTIFY = { giveUpMs: 3 * 24 * 3600_000, longestWaitMs: 600_000 };
 
 export interface WorkerServices {
   fleet: Fleet;
   context: JobContext;
   watchdog: BatchWatchdog;
+  models: ModelCache;
   metrics: Metrics;
   log: Logger;
   tries: number;
@@ -47,6 +51,8 @@ async function putBack(job: Job<JobData>, change: Partial<JobData>, delayMs: num
 /** Does what each kind of job asks. A job ends only with an outcome in the ledger, or when nobody wants it. */
 export class Jobs {
   private readonly slots: Semaphore;
+  /** Batches whose lasting problem was logged in the last minute. Each of their jobs meets it. */
+  private readonly logged = new LRUCache<string, true>({ max: 1000, ttl: 60_000 });
 
   constructor(private readonly services: WorkerServices) {
     this.slots = new Semaphore(services.context.pool.maxInFlight);
@@ -56,10 +62,11 @@ export class Jobs {
     const { data } = job;
     const log = this.services.log.child({
       batch: data.batch,
-      source: data.kind === "feed" ? undefined : data.source.uri,
+      source: "source" in data ? data.source.uri : undefined,
     });
     try {
       if (data.kind === "feed") await this.feed(job, data, log);
+      else if (data.kind === "notify") await this.notify(job, data, log);
       else await this.admit(job as ReadingJob, log);
     } catch (error) {
       if (error instanceof DelayedError || error instanceof WaitingChildrenError) throw error;
@@ -67,23 +74,47 @@ export class Jobs {
     }
   }
 
+  /** A call for the feeder that came during its round found its job still there, and is answered now. */
+  async afterward({ data }: Job<JobData>): Promise<void> {
+    const { ledger, queue } = this.services.fleet;
+    const run = data.kind === "feed" ? (await ledger.read(data.batch))?.current : undefined;
+    if (run?.due && !run.finished) await queue.feed(run.submission, run.due);
+  }
+
   private async feed(job: Job<JobData>, data: FeedJob, log: Logger): Promise<void> {
-    this.services.watchdog.watch(data.batch, data.out);
-    const { next, ended } = await feed(this.services.fleet, data);
-    if (next) await putBack(job, { last: next, waits: 0 }, ROUND_MS);
+    await this.services.watchdog.confirm(data);
+    const ended = await feed(this.services.fleet, data, Boolean(data.waits || job.stalledCounter));
     if (!ended) return;
     const { state, total, done, failed, pending, skipped } = ended;
     log.info({ state, total, done, failed, pending, skipped }, "batch ended");
   }
 
+  /** The notice is marked in storage only after every receiver has taken it, so each gets it at least once. */
+  private async notify(job: Job<JobData>, data: NotifyJob, log: Logger): Promise<void> {
+    const { fleet, watchdog } = this.services;
+    const { batch, run, out, summary } = data;
+    watchdog.watch(batch, out);
+    const posts = await Promise.allSettled(data.urls.map((url) => postSummary(url, summary)));
+    const urls = data.urls.filter((_, i) => posts[i].status === "rejected");
+    const error = posts.flatMap((post) => (post.status === "rejected" ? messageOf(post.reason) : [])).join("; ");
+    const age = Date.now() - Date.parse(summary.finished as string);
+    if (urls.length && age < NOTIFY.giveUpMs) {
+      const waits = (data.waits ?? 0) + 1;
+      const delayMs = Math.max(backoffMs(waits), Math.min(NOTIFY.longestWaitMs, Math.round(age / 4)));
+      log.warn({ error, delayMs }, "will notify again");
+      await putBack(job, { urls, waits }, delayMs);
+    }
+    if (urls.length) return log.error({ error }, "gave up notifying");
+    await job.updateData({ ...data, urls });
+    await new BatchRecords(fleet.store, out, batch).writeNotified(run, summary.finished as string);
+    log.info("notified");
+  }
+
   private async admit(job: ReadingJob, log: Logger): Promise<void> {
     const { fleet, watchdog, context } = this.services;
+    await watchdog.confirm(job.data);
     const submission = (await fleet.ledger.wanted(job.data)) && (await watchdog.submission(job.data));
     if (!submission) return;
-    if (submission.models !== context.identity.models) {
-      const models = `it needs the models ${submission.models}, and a worker has ${context.identity.models}`;
-      throw new ServiceError(`${models}: start workers with the --model that it was submitted with`, false);
-    }
     if (job.stalledCounter < SUSPECT_STALLS) return this.slots.runExclusive(() => this.read(job, submission, log));
 
     const alone = async (): Promise<void> => {
@@ -102,8 +133,16 @@ export class Jobs {
     await this.slots.runExclusive(alone, context.pool.maxInFlight);
   }
 
-  private async read(job: ReadingJob, { plan, priority }: ListedSubmission, log: Logger): Promise<void> {
-    const { context } = this.services;
+  private read(job: ReadingJob, submission: ListedSubmission, log: Logger): Promise<void> {
+    return this.services.models.use(submission, (context) => this.readWith(context, job, submission, log));
+  }
+
+  private async readWith(
+    context: JobContext,
+    job: ReadingJob,
+    { plan, priority }: ListedSubmission,
+    log: Logger,
+  ): Promise<void> {
     const { data } = job;
     if (data.kind === "pages") {
       await processShare(context, plan, data);
@@ -145,8 +184,11 @@ export class Jobs {
 
   /** A part just ends: the document's own job finds the pages missing and answers for them. */
   private async settle(data: SourceJob | PagesJob, outcome: Outcome, log: Logger): Promise<void> {
-    if (data.kind === "pages" || !(await this.services.fleet.ledger.settle(data, data.source.uri, outcome))) return;
-    this.services.metrics.source(outcome);
+    const { fleet, metrics } = this.services;
+    const first = data.kind === "source" && (await fleet.ledger.settle(data, data.source.uri, outcome));
+    if (!first) return;
+    if (first.due) await fleet.queue.feed(data, first.due);
+    metrics.source(outcome);
     if (outcome.status === "done") log.info({ pages: outcome.pages, reused: Boolean(outcome.reused) }, "source done");
     else log.warn({ pages: outcome.pages, code: outcome.error.code, error: outcome.error.message }, "source failed");
   }
@@ -157,14 +199,16 @@ export class Jobs {
     const { data } = job;
     if (data.kind === "pages" && isSourceFault(error)) return;
     if (context.stopping?.aborted) return putBack(job, {}, 0);
-    const submission = data.kind !== "feed" && isPassing(error) ? await watchdog.submission(data) : undefined;
+    const submission = "source" in data && isPassing(error) ? await watchdog.submission(data) : undefined;
     const itsOwn = submission && (await isWorking(fleet.store, submission.plan.out));
     const [waits, tries] = [(data.waits ?? 0) + 1, (data.tries ?? 0) + (itsOwn ? 1 : 0)];
-    if (data.kind !== "feed" && tries >= this.services.tries)
-      return this.settle(data, unavailable(error as Error), log);
+    if ("source" in data && tries >= this.services.tries) return this.settle(data, unavailable(error as Error), log);
     const delayMs = backoffMs(waits);
     metrics.retry();
-    log.warn({ error: messageOf(error), delayMs }, "will try again");
+    if (isPassing(error) || !this.logged.has(data.batch)) {
+      log.warn({ error: messageOf(error), delayMs }, "will try again");
+      if (!isPassing(error)) this.logged.set(data.batch, true);
+    }
     if (!itsOwn) await fleet.ledger.note(data, "problem", messageOf(error));
     await putBack(job, { waits, tries }, delayMs);
   }

@@ -3,13 +3,22 @@ import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JobContext } from "@galley/jobs";
-import { connectRedis, type JobData, joinFleet, PREFIX, QUEUE, Roster, type WorkerReport } from "@galley/jobs/queue";
+import {
+  connectRedis,
+  fromRedis,
+  type JobData,
+  joinFleet,
+  QUEUE,
+  queueOptions,
+  type WorkerReport,
+} from "@galley/jobs/queue";
 import { messageOf } from "@galley/storage";
 import { Worker } from "bullmq";
 import { pino } from "pino";
 import { serveProbes } from "./http.ts";
 import { Jobs } from "./jobs.ts";
 import { Metrics } from "./metrics.ts";
+import { ModelCache } from "./models.ts";
 import { BatchWatchdog } from "./watchdog.ts";
 
 const TEND_MS = 3000;
@@ -46,7 +55,7 @@ export async function runWorker(given: JobContext, options: WorkerOptions): Prom
   const fleet = joinFleet(store, redis);
   const metrics = new Metrics();
   const watchdog = new BatchWatchdog(fleet, log);
-  const roster = new Roster(redis);
+  const { roster } = fleet;
   const self: WorkerReport = {
     host: hostname(),
     pid: process.pid,
@@ -60,7 +69,7 @@ export async function runWorker(given: JobContext, options: WorkerOptions): Prom
     metrics.page(page);
   };
   const context = { ...given, stopping, onPage, onStage: metrics.stage.bind(metrics) };
-  const jobs = new Jobs({ fleet, context, watchdog, metrics, log, tries });
+  const jobs = new Jobs({ fleet, context, watchdog, models: new ModelCache(context), metrics, log, tries });
 
   // A worker whose engine cannot start should say so now, not take jobs.
   await pool.use((engine) => engine.start());
@@ -85,8 +94,8 @@ export async function runWorker(given: JobContext, options: WorkerOptions): Prom
   }
 
   const worker = new Worker<JobData>(QUEUE, (job) => jobs.process(job), {
-    connection: redis,
-    prefix: PREFIX,
+    ...queueOptions(redis),
+    autorun: false,
     concurrency: pool.maxInFlight,
     lockDuration: options.leaseSeconds * 1000,
     stalledInterval: (options.leaseSeconds * 1000) / 2,
@@ -95,13 +104,24 @@ export async function runWorker(given: JobContext, options: WorkerOptions): Prom
     runRetryDelay: 1000,
   });
   worker.on("error", (error) => log.warn({ error: messageOf(error) }, "queue error"));
+  worker.on("completed", (job) => jobs.afterward(job).catch(() => {}));
+  // BullMQ does not try to start a second time, and its loop would spin on the first failure.
+  await fromRedis(worker.waitUntilReady());
+  redis.on("close", () => watchdog.doubt());
+  void worker.run();
   log.info({ engines: pool.size, port, ...identity }, "worker ready");
 
   const tend = async (): Promise<void> => {
-    await watchdog.watchAll().catch((error) => log.warn({ error: messageOf(error) }, "cannot list the batches"));
+    let reported: number | undefined;
     while (!stopping.aborted) {
-      await within(PROBE_MS, roster.report({ ...self, busy: pool.busy }));
-      await watchdog.tend();
+      try {
+        const at = Date.now();
+        if ((await roster.report({ ...self, busy: pool.busy }, at)) !== reported) watchdog.doubt();
+        reported = at;
+        await watchdog.tend();
+      } catch (error) {
+        log.warn({ error: messageOf(error) }, "cannot check on the batches");
+      }
       await sleep(TEND_MS);
     }
   };

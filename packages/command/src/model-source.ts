@@ -3,6 +3,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
+  digestOf,
   MANIFEST,
   type Manifest,
   ModelError,
@@ -11,9 +12,9 @@ import {
   readManifest,
   readModelFiles,
 } from "@galley/core/models";
-import type { RecognitionSettings } from "@galley/jobs";
+import type { ModelFolder, Plan, RecognitionSettings } from "@galley/jobs";
 import type { Store } from "@galley/storage";
-import { inFolder, isS3, parseLocation, spoolPath, UsageError } from "@galley/storage";
+import { checkBuckets, inFolder, isS3, parseLocation, STATE_FOLDER, spoolPath, UsageError } from "@galley/storage";
 import { SHIPPED_MODELS } from "./installation.ts";
 import type { ModelFlags } from "./options.ts";
 
@@ -60,9 +61,45 @@ export async function modelFolder(
     : { manifest: await readManifest(path), files: [] };
   checkModel(manifest, settings);
   if (!isS3(path)) return { path, manifest };
+  return { path: await spooled({ manifest, files: new Map(files) }), manifest };
+}
+
+function partsOf({ manifest, files }: ModelFiles): [name: string, body: Buffer | string][] {
+  // The manifest goes last, so a model that has one is whole.
+  return [...files, [MANIFEST, manifestText(manifest)]];
+}
+
+async function spooled(model: ModelFiles): Promise<string> {
   const copy = spoolPath();
   await mkdir(copy);
-  for (const [name, body] of [...files, [MANIFEST, manifestText(manifest)] as const])
-    await writeFile(join(copy, name), body);
-  return { path: copy, manifest };
+  for (const [name, body] of partsOf(model)) await writeFile(join(copy, name), body);
+  return copy;
+}
+
+const batchModelAt = (out: string, digest: string): string => inFolder(out, `${STATE_FOLDER}/models/${digest}`);
+
+/**
+ * Gives the digest by which a batch names its model. Any but the shipped one is copied into the batch's output, which
+ * every worker can read, and where training it again does not change it.
+ */
+export async function publishModel(store: Store, flags: ModelFlags, { out, settings }: Plan): Promise<string> {
+  const model = await readModel(store, flags, settings);
+  const digest = digestOf(model.manifest);
+  if (!flags.model) return digest;
+  await checkBuckets(store, [out]);
+  const folder = batchModelAt(out, digest);
+  const copy = await readModel(store, { model: folder }).catch(() => undefined);
+  if (copy && digestOf(copy.manifest) === digest) return digest;
+  for (const [name, body] of partsOf(model))
+    await store.write(inFolder(folder, name), body, "application/octet-stream");
+  return digest;
+}
+
+/** A temporary copy of the model that a batch names. The caller removes it. */
+export async function fetchModel(store: Store, out: string, digest: string): Promise<ModelFolder> {
+  const isShipped = digestOf(await readManifest(SHIPPED_MODELS)) === digest;
+  const location = isShipped ? SHIPPED_MODELS : batchModelAt(out, digest);
+  const model = await readModel(store, { model: location });
+  if (digestOf(model.manifest) !== digest) throw new UsageError(`${location} holds another model`);
+  return { path: await spooled(model), files: model.manifest.files };
 }

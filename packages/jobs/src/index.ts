@@ -7,6 +7,7 @@ export * from "./engine/engine.ts";
 export * from "./engine/pool.ts";
 export * from "./engine/protocol.ts";
 export * from "./local-run.ts";
+export * from "./notify.ts";
 export * from "./plan.ts";
 export * from "./results/downloads.ts";
 export * from "./results/in-memory.ts";

@@ -1,6 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { checkBatchName } from "@galley/jobs";
-import { connectRedis, Ledger, liveRegister, type Register, storedRegister } from "@galley/jobs/queue";
+import { connectRedis, joinFleet, liveRegister, type Register, storedRegister } from "@galley/jobs/queue";
 import { openStore, parseLocation, UsageError } from "@galley/storage";
 import { batchTable, describe, overall } from "../status-view.ts";
 import type { StatusFlags } from "./status.ts";
@@ -25,5 +25,5 @@ export async function status(batch: string | undefined, flags: StatusFlags): Pro
   if (flags.list && !batch) throw new UsageError("--list needs a batch's name");
   if (flags.out) return show(await storedRegister(openStore(), parseLocation(flags.out)), batch, flags);
   const redis = await connectRedis(process.env.REDIS_URL, false);
-  await show(liveRegister(openStore(), new Ledger(redis)), batch, flags).finally(() => redis.disconnect());
+  await show(liveRegister(joinFleet(openStore(), redis)), batch, flags).finally(() => redis.disconnect());
 }

@@ -2,25 +2,26 @@ import {
   type FollowFlags,
   type PlanFlags,
   planOf,
-  readModel,
+  publishModel,
   selectionOf,
   withFollowOptions,
   withPlanOptions,
 } from "@galley/command";
-import { digestOf } from "@galley/core/models";
-import { PRIORITIES, type Priority } from "@galley/jobs";
+import { checkNotifyUrl, PRIORITIES, type Priority } from "@galley/jobs";
 import { openStore } from "@galley/storage";
 import { type Command, Option } from "commander";
 
 interface SubmitFlags extends PlanFlags, FollowFlags {
   batch?: string;
   priority: Priority;
+  notify?: string;
 }
 
 async function submitBatch(inputs: string[], flags: SubmitFlags): Promise<void> {
   const { batch, priority } = flags;
-  const request = { batch, selection: selectionOf(inputs, flags), plan: planOf(flags), priority };
-  const models = digestOf((await readModel(openStore(), flags, request.plan.settings)).manifest);
+  const notify = flags.notify === undefined ? undefined : [checkNotifyUrl(flags.notify)];
+  const request = { batch, selection: selectionOf(inputs, flags), plan: planOf(flags), priority, notify };
+  const models = await publishModel(openStore(), flags, request.plan);
   await (await import("../batches.ts")).startBatch({ ...request, models }, flags);
 }
 
@@ -32,5 +33,6 @@ export function registerSubmit(program: Command): void {
   withFollowOptions(withPlanOptions(command))
     .option("--batch <name>", "its name (default: made from the input and the output)")
     .addOption(new Option("--priority <level>", "which batch goes first").choices(PRIORITIES).default("normal"))
+    .option("--notify <url>", "POST the summary here when the batch ends")
     .action(submitBatch);
 }

@@ -1,46 +1,81 @@
-import type { Entry } from "@galley/storage";
-import { UsageError } from "@galley/storage";
-import { type Fleet, revive, wake } from "./fleet.ts";
+import { type Entry, UsageError } from "@galley/storage";
+import { type Fleet, wake } from "./fleet.ts";
+import { launch, nameInUse, predecessor, publish } from "./launch.ts";
 import type { LiveBatch, LiveRun } from "./ledger.ts";
 import { emptyListing, storeListing } from "./listing.ts";
+import { isUnderWay, reconcile } from "./reconcile.ts";
 import { BatchRecords } from "./records.ts";
 import { noSuchBatch } from "./register.ts";
-import type { RunState } from "./status.ts";
+import type { SteeredState } from "./status.ts";
 import { newRunId } from "./submission.ts";
-import { launch } from "./submit.ts";
+import { entriesOf } from "./submit.ts";
 
-/** With `out`, a batch that Redis has lost is first rebuilt from storage. */
+/** `out` finds a batch that Redis has lost, or whose name has since been given to another. */
 export interface BatchName {
   batch: string;
   out?: string;
-}
-
-async function find(fleet: Fleet, { batch, out }: BatchName): Promise<LiveBatch> {
-  const live = await (out ? revive(fleet, batch, out) : fleet.ledger.read(batch));
-  if (!live) throw noSuchBatch(batch, out);
-  return live;
 }
 
 function unlisted(batch: string): UsageError {
   return new UsageError(`the listing of ${batch} is unfinished: wait for its submit, or run the same one again`);
 }
 
+async function find(fleet: Fleet, { batch, out }: BatchName): Promise<LiveBatch & { current: LiveRun }> {
+  const live = await reconcile(fleet, batch, out);
+  if (!live) throw noSuchBatch(batch, out);
+  if (!live.current) throw unlisted(batch);
+  return { ...live, current: live.current };
+}
+
 /** Pauses, resumes or cancels. Pages that are being read are finished; the queue drops the rest. */
-export async function control(fleet: Fleet, name: BatchName, state: Exclude<RunState, "complete">): Promise<LiveBatch> {
-  const live = await find(fleet, name);
-  if (!live.current) throw unlisted(name.batch);
-  const was = live.current.state;
-  if (was === "cancelled" && state !== "cancelled") {
-    throw new UsageError(`${name.batch} was cancelled: use galley retry to take it up again`);
-  }
-  await fleet.ledger.control(live.current.submission, state);
-  return (await wake(fleet, name.batch)) ?? live;
+export function control(fleet: Fleet, name: BatchName, state: SteeredState): Promise<LiveBatch> {
+  return fleet.ledger.exclusively(name.batch, async () => {
+    const live = await find(fleet, name);
+    const { submission, state: was, epoch } = live.current;
+    if (was === "cancelled" && state !== "cancelled") {
+      throw new UsageError(`${name.batch} was cancelled: use galley retry to take it up again`);
+    }
+    // A watched batch is complete whenever it has caught up, and can still be stopped then.
+    const reopens = was === "complete" && submission.watch && state !== "running";
+    if (!isUnderWay(live.current) && !reopens) return live;
+    if (live.detached && state === "running") throw nameInUse(name.batch);
+    const records = new BatchRecords(fleet.store, name.out ?? submission.plan.out, name.batch);
+    await records.writeControl(submission.run, state, Math.max(Date.now(), epoch + 1));
+    if (reopens) await records.append(submission, []);
+    const changed = await publish(fleet, submission);
+    await wake(fleet, submission);
+    return changed;
+  });
+}
+
+/**
+ * Starts a new run that differs from the last one only in its listing.
+ * @returns Nothing if the batch has changed meanwhile.
+ */
+export async function relist(
+  fleet: Fleet,
+  earlier: LiveRun,
+  entries: AsyncIterable<Entry>,
+  say: (news: string) => void,
+): Promise<LiveBatch | undefined> {
+  const last = earlier.submission;
+  const records = new BatchRecords(fleet.store, last.plan.out, last.batch);
+  const next = { ...last, run: newRunId(last.run), submitted: new Date().toISOString(), listing: emptyListing() };
+  await storeListing(records, next.run, entries, next.listing, say);
+  const live = await launch(fleet, next, earlier, say);
+  if (!live) await records.withdraw(next.run, next.listing.chunks);
+  return live;
 }
 
 async function* failedAsPending(entries: AsyncIterable<Entry>): AsyncIterable<Entry> {
-  // The listed revision is left out, since the source may have been mended.
   for await (const entry of entries) {
-    yield entry.status === "failed" ? { uri: entry.uri, name: entry.name, status: "pending" } : entry;
+    if (entry.status === "failed") {
+      // The listed revision is left out, since the source may have been mended.
+      const { revision, pages, error, ...source } = entry;
+      yield { ...source, status: "pending" };
+    } else {
+      yield entry;
+    }
   }
 }
 
@@ -50,16 +85,18 @@ function hasRetries({ state, tally }: LiveRun): boolean {
 
 /** Starts a new run from the last one's record: what is done stays done, and all else is pending. */
 export async function retry(fleet: Fleet, name: BatchName, say: (news: string) => void): Promise<LiveBatch> {
-  const live = await find(fleet, name);
-  if (!live.current || live.listing) throw unlisted(name.batch);
-  if (!hasRetries(live.current)) {
-    say(`${name.batch} has nothing to retry`);
-    return live;
+  for (;;) {
+    const live = await find(fleet, name);
+    if (live.listing) throw unlisted(name.batch);
+    const { submission } = live.current;
+    const stored = await new BatchRecords(fleet.store, submission.plan.out, name.batch).readState(submission);
+    // Redis has not yet counted the record of a run that it lost.
+    if (!hasRetries(live.current) && !stored.report.failed) {
+      say(`${name.batch} has nothing to retry`);
+      return live;
+    }
+    await predecessor(fleet, name.batch, submission.plan.out);
+    const next = await relist(fleet, live.current, failedAsPending(entriesOf(fleet, live.current)), say);
+    if (next) return next;
   }
-  const last = live.current.submission;
-  const records = new BatchRecords(fleet.store, last.plan.out, last.batch);
-  const entries = records.entries(last, (chunk) => fleet.ledger.outcomes(last, chunk));
-  const next = { ...last, run: newRunId(last.run), submitted: new Date().toISOString(), listing: emptyListing() };
-  await storeListing(records, next.run, failedAsPending(entries), next.listing, say);
-  return launch(fleet, next, say);
 }

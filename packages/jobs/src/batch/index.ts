@@ -3,6 +3,7 @@ export * from "./control.ts";
 export * from "./fleet.ts";
 export * from "./ledger.ts";
 export * from "./queue.ts";
+export * from "./reconcile.ts";
 export * from "./redis.ts";
 export * from "./register.ts";
 export * from "./roster.ts";

@@ -1,12 +1,24 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { emptyTally, type Outcome, type Tally } from "@galley/storage";
+import { FRESH_MS } from "./records.ts";
 import { type Connection, fromRedis, PREFIX } from "./redis.ts";
 import { SCRIPTS, type Script } from "./scripts.ts";
-import { type BatchStatus, type OpenListing, type RunState, type Standing, statusOf, whileListing } from "./status.ts";
+import {
+  type BatchStatus,
+  type OpenListing,
+  type RunState,
+  type Standing,
+  type SteeredState,
+  statusOf,
+  whileListing,
+} from "./status.ts";
 import { type ListedSubmission, parseVersioned } from "./submission.ts";
 
 const NAMES = `${PREFIX}:batches`;
-/** A speed, a problem or a producer's notice that is older than this no longer counts. */
-const FRESH_MS = 60_000;
+/** The batches that may have a running run, so that looking for a stuck one need not read them all. */
+const RUNNING = `${PREFIX}:running`;
+const LOCK_MS = 10_000;
 
 export interface RunId {
   batch: string;
@@ -19,18 +31,38 @@ export interface Place extends RunId {
   index: number;
 }
 
+/** How soon a run needs its feeder: now to go on, or soon to store its progress. */
+export type Due = "now" | "soon";
+
+/** What the feeder saw in its last round. */
+export interface Pace {
+  at: number;
+  settled: number;
+  pages: number;
+  /** Seconds, sources and pages of late. */
+  recent: [number, number, number];
+  /** For each open chunk, the outcomes that it lacked when it was last put on record. */
+  recorded: Record<number, number>;
+}
+
 export interface LiveRun extends Standing {
   submission: ListedSubmission;
   /** Rises with each pause, resume and cancel. */
   epoch: number;
   /** The first chunk that has not been opened. */
   next: number;
+  due?: Due;
+  /** When its feeder last ran. */
+  fed?: number;
+  pace?: Pace;
 }
 
 export interface LiveBatch {
   /** Absent until a listing is whole. */
   current?: LiveRun;
   listing?: OpenListing;
+  /** Set when it comes from storage alone, because Redis has given its name to another batch. */
+  detached?: boolean;
 }
 
 const dated = (value: unknown): string => JSON.stringify({ at: Date.now(), value });
@@ -53,6 +85,9 @@ function runOf(batch: string, fields: Record<string, string>): LiveRun {
     state: fields.state as RunState,
     epoch: Number(fields.epoch),
     next: Number(fields.next),
+    due: fields.due as Due | undefined,
+    fed: Number(fields.fed ?? 0),
+    pace: fields.pace ? undated<Pace>(fields.pace).value : undefined,
     tally: Object.fromEntries(counts) as Tally,
     failures: codes.map((code) => ({
       code,
@@ -100,23 +135,68 @@ export class Ledger {
     await fromRedis(this.redis.sadd(NAMES, id.batch));
   }
 
-  /** Makes this the batch's run, unless a newer one is. */
-  async commit(submission: ListedSubmission, { state, tally, failures, finished }: Standing): Promise<void> {
+  /** Makes this the batch's run, unless Redis holds a newer one that `replacing` does not name. */
+  async commit(submission: ListedSubmission, standing: Standing, epoch = 0, replacing = ""): Promise<boolean> {
+    const { state, tally, failures, finished = "" } = standing;
     const causes = failures.flatMap(({ code, count, example }) => [
       [`cause:${code}`, count],
       [`example:${code}`, JSON.stringify(example)],
     ]);
-    const fields = { submission: JSON.stringify(submission), state, ...tally, ...(finished && { finished }) };
-    await this.call("commit", submission, ...Object.entries(fields).flat(), ...causes.flat());
+    const fields = Object.entries({ submission: JSON.stringify(submission), state, epoch, ...tally });
+    const values = [replacing, submission.listing.chunks, finished, ...fields.flat(), ...causes.flat()];
+    const changed = await this.call("commit", submission, ...values);
     await fromRedis(this.redis.sadd(NAMES, submission.batch));
+    return Boolean(changed);
   }
 
-  /** Gives false when the run has ended or been replaced. */
-  async control(id: RunId, state: Exclude<RunState, "complete">): Promise<boolean> {
-    return Boolean(await this.call("control", id, state));
+  /** Takes in a listing that has grown. */
+  async extend(submission: ListedSubmission): Promise<boolean> {
+    const { chunks, tally } = submission.listing;
+    const fields = { submission: JSON.stringify(submission), total: tally.total, skipped: tally.skipped };
+    return Boolean(await this.call("extend", submission, chunks, ...Object.entries(fields).flat()));
   }
 
-  async note<K extends "rates" | "problem">(id: RunId, name: K, value: Standing[K]): Promise<void> {
+  /** Gives false when the run has ended, been replaced or been steered since. */
+  async control(id: RunId, state: SteeredState, epoch: number): Promise<boolean> {
+    return Boolean(await this.call("control", id, state, epoch));
+  }
+
+  /** Keeps other commands from changing the batch meanwhile. A holder that dies is waited for only a few seconds. */
+  async exclusively<T>(batch: string, work: () => Promise<T>): Promise<T> {
+    const holder = { batch, run: randomUUID() };
+    while (!(await this.call("lock", holder, LOCK_MS))) await sleep(50);
+    const renewal = setInterval(() => this.call("lock", holder, LOCK_MS).catch(() => {}), LOCK_MS / 5);
+    try {
+      return await work();
+    } finally {
+      clearInterval(renewal);
+      await this.call("lock", holder, 0).catch(() => {});
+    }
+  }
+
+  /** Gives false when the run needs no feeder any more. */
+  async callFeeder(id: RunId): Promise<boolean> {
+    await fromRedis(this.redis.sadd(RUNNING, id.batch));
+    return Boolean(await this.call("callFeeder", id));
+  }
+
+  /** Gives whether the round should look for lost jobs. */
+  async beginRound(id: RunId): Promise<boolean> {
+    return Boolean(await this.call("beginRound", id, Date.now()));
+  }
+
+  /** Up to `most` of the runs that should be moving, drawn by chance. */
+  async sampleRunning(most: number): Promise<LiveRun[]> {
+    const runs: LiveRun[] = [];
+    for (const name of await fromRedis(this.redis.srandmember(RUNNING, most))) {
+      const run = (await this.read(name))?.current;
+      if (run && !run.finished && run.state !== "paused") runs.push(run);
+      else await fromRedis(this.redis.srem(RUNNING, name));
+    }
+    return runs;
+  }
+
+  async note<K extends "rates" | "problem" | "pace">(id: RunId, name: K, value: LiveRun[K]): Promise<void> {
     await this.call("note", id, name, dated(value));
   }
 
@@ -133,15 +213,17 @@ export class Ledger {
     return Boolean(await this.call("wanted", place, place.chunk, place.index));
   }
 
-  /** Gives whether this was the source's first outcome, which is the one that counts. */
-  async settle(place: Place, uri: string, outcome: Outcome): Promise<boolean> {
+  /** Only a source's first outcome counts. For that one, gives whether the caller must queue the feeder, and how soon. */
+  async settle(place: Place, uri: string, outcome: Outcome): Promise<{ due?: Due } | undefined> {
     const counting =
       outcome.status === "done"
         ? [outcome.reused ? 1 : 0]
         : [0, outcome.error.code, JSON.stringify({ uri, message: outcome.error.message })];
     const { chunk, index } = place;
     const json = JSON.stringify(outcome);
-    return Boolean(await this.call("settle", place, chunk, index, json, outcome.status, outcome.pages, ...counting));
+    const values = [chunk, index, json, outcome.status, outcome.pages, ...counting];
+    const due = await this.call<Due | "" | null>("settle", place, ...values);
+    return due === null ? undefined : { due: due || undefined };
   }
 
   async outcomes(id: RunId, chunk: number): Promise<Map<number, Outcome>> {
@@ -156,8 +238,8 @@ export class Ledger {
     await this.call("closeChunk", id, chunk, recorded);
   }
 
-  async finish(id: RunId, state: RunState, finished: string): Promise<void> {
-    await this.call("finish", id, state, finished);
+  async finish(submission: ListedSubmission, state: RunState, finished: string): Promise<void> {
+    await this.call("finish", submission, state, finished, submission.listing.chunks);
   }
 
   private call<T>(script: Script, { batch, run }: RunId, ...values: (string | number)[]): Promise<T> {

@@ -1,13 +1,17 @@
 import type { Source } from "@galley/storage";
 import { type JobsOptions, Queue } from "bullmq";
 import type { Share } from "../results/process-source.ts";
-import type { Place, RunId } from "./ledger.ts";
-import { type Connection, fromRedis, PREFIX } from "./redis.ts";
-import { PRIORITIES, type Priority } from "./submission.ts";
+import type { Due, Place, RunId } from "./ledger.ts";
+import { type Connection, fromRedis, queueOptions } from "./redis.ts";
+import type { BatchStatus } from "./status.ts";
+import { type ListedSubmission, PRIORITIES, type Priority } from "./submission.ts";
 
 export const QUEUE = "ocr";
 /** A job that needs a worker is in one of these, so an autoscaler must watch them all. */
 const WORK_STATES = ["wait", "prioritized", "active", "delayed"] as const;
+
+/** How far a run's speed, and its progress in storage, may lag. */
+const SOON_MS = 2000;
 
 /** What a job has been through. */
 interface History {
@@ -21,17 +25,14 @@ interface History {
 
 export interface FeedJob extends RunId, History {
   kind: "feed";
+}
+
+export interface NotifyJob extends RunId, History {
+  kind: "notify";
   out: string;
-  epoch: number;
-  /** What the last round saw. */
-  last?: {
-    at: number;
-    audited: number;
-    settled: number;
-    pages: number;
-    recent: [number, number, number];
-    reported?: { at: number; settled: number };
-  };
+  /** The URLs that have not yet taken the summary. */
+  urls: string[];
+  summary: BatchStatus;
 }
 
 export interface SourceJob extends Place, History {
@@ -45,7 +46,7 @@ export interface PagesJob extends Place, History, Omit<Share, "status"> {
   kind: "pages";
 }
 
-export type JobData = FeedJob | SourceJob | PagesJob;
+export type JobData = FeedJob | NotifyJob | SourceJob | PagesJob;
 
 /** Lower runs first. A document that is under way goes before the rest of its batch, and feeders before all. */
 export function jobPriority(priority: Priority, underWay: boolean): number {
@@ -54,7 +55,8 @@ export function jobPriority(priority: Priority, underWay: boolean): number {
 
 /** Ids are fixed by a job's place, so adding one again while it exists does nothing. BullMQ forbids colons. */
 function idOf(data: JobData, round = 0): string {
-  if (data.kind === "feed") return `feed-${data.run}-${data.epoch}`;
+  if (data.kind === "feed") return `feed-${data.run}`;
+  if (data.kind === "notify") return `notify-${data.run}-${Date.parse(data.summary.finished as string)}`;
   const source = `source-${data.run}-${data.chunk}-${data.index}`;
   return data.kind === "source" ? source : `${source}-${round}-page-${data.numbers[0]}`;
 }
@@ -64,8 +66,7 @@ export class WorkQueue {
 
   constructor(connection: Connection) {
     this.queue = new Queue<JobData>(QUEUE, {
-      connection,
-      prefix: PREFIX,
+      ...queueOptions(connection),
       // The ledger holds what became of a job, and the feeder adds again any that ended without an outcome.
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
       streams: { events: { maxLen: 100 } },
@@ -77,6 +78,20 @@ export class WorkQueue {
   async add(jobs: JobData[], options: JobsOptions = {}, round = 0): Promise<void> {
     const bulk = jobs.map((data) => ({ name: data.kind, data, opts: { ...options, jobId: idOf(data, round) } }));
     if (bulk.length) await fromRedis(this.queue.addBulk(bulk));
+  }
+
+  /** A run has at most one feeder job, so its rounds never overlap. One that is waiting for later is brought forward. */
+  async feed({ batch, run }: RunId, due: Due): Promise<void> {
+    const job = { kind: "feed", batch, run } as const;
+    await this.add([job], due === "soon" ? { delay: SOON_MS } : {});
+    if (due === "soon") return;
+    const queued = await fromRedis(this.queue.getJob(idOf(job)));
+    // BullMQ refuses if the job is no longer delayed.
+    if (queued?.delay && !queued.data.waits) await queued.promote().catch(() => {});
+  }
+
+  notify({ batch, run, plan, notify = [] }: ListedSubmission, summary: BatchStatus): Promise<void> {
+    return this.add([{ kind: "notify", batch, run, out: plan.out, urls: notify, summary }]);
   }
 
   async counts(): Promise<Record<(typeof WORK_STATES)[number], number>> {

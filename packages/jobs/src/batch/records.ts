@@ -1,26 +1,37 @@
 import type { Entry, Outcome, SourceEntry, Store } from "@galley/storage";
-import { inFolder, lastSegment, ServiceError, STATE_FOLDER } from "@galley/storage";
+import { count, inFolder, lastSegment, ServiceError, STATE_FOLDER } from "@galley/storage";
 import pMap from "p-map";
-import { type BatchStatus, statusOf, whileListing } from "./status.ts";
-import { type ListedSubmission, parseVersioned, type Submission } from "./submission.ts";
+import { type BatchStatus, type SteeredState, stalled, standingOf, statusOf, whileListing } from "./status.ts";
+import { BATCH_VERSION, type ListedSubmission, parseVersioned, type Submission } from "./submission.ts";
 
 export const CHUNK_ENTRIES = 1000;
+/** A speed, a problem or a producer's notice that is older than this no longer counts. */
+export const FRESH_MS = 60_000;
 
 /** A chunk of the listing says what is to do; the same chunk of the record says what became of it. */
 type Book = "listing" | "record";
 /** Progress is rewritten as a run goes. The summary has a file of its own, so that late progress cannot undo it. */
 type Report = "progress" | "summary";
 
+/** A report says when it was stored, and how many chunks the listing then had. */
+type StoredReport = BatchStatus & { stored?: string; chunks?: number };
+
+/** The last pause, resume or cancel. Of two, the one with the higher epoch counts. */
+interface Control {
+  state: SteeredState;
+  epoch: number;
+}
+
 /** Puts each outcome, by its place in the chunk, on its source. */
 export function withOutcomes(listing: Entry[], outcomes: Map<number, Outcome>): Entry[] {
-  return listing.map((entry, index) => ({ ...entry, ...outcomes.get(index) }) as Entry);
+  return listing.map((entry, index) => (isPending(entry) ? { ...entry, ...outcomes.get(index) } : entry));
 }
 
 export function isPending(entry: Entry): entry is SourceEntry & { status: "pending" } {
   return entry.status === "pending";
 }
 
-/** A batch's files in storage. No two writers share a file unless they would write the same. */
+/** A batch's files in storage. Producers write submissions, listings and controls, and the feeder writes the rest. */
 export class BatchRecords {
   readonly folder: string;
 
@@ -86,29 +97,74 @@ export class BatchRecords {
     throw new ServiceError(`${this.chunkAt(run, "listing", chunk)} is missing: submit the batch again`, false);
   }
 
-  writeReport(run: string, report: Report, status: BatchStatus): Promise<void> {
-    return this.writeJson(inFolder(this.runFolder(run), `${report}.json`), status);
+  /** Adds pending and skipped entries to a watched run's listing. */
+  async append(submission: ListedSubmission, entries: Entry[]): Promise<void> {
+    const listing = structuredClone(submission.listing);
+    for (const entry of entries) count(listing.tally, entry);
+    for (let from = 0; from === 0 || from < entries.length; from += CHUNK_ENTRIES)
+      await this.writeChunk(submission.run, "listing", listing.chunks++, entries.slice(from, from + CHUNK_ENTRIES));
+    await this.writeSubmission({ ...submission, listing });
   }
 
-  /** A run's last stored status. */
-  async readReport(submission: ListedSubmission): Promise<BatchStatus> {
-    const read = (report: Report): Promise<BatchStatus | undefined> =>
-      this.readJson(inFolder(this.runFolder(submission.run), `${report}.json`));
-    const report = (await read("summary")) ?? (await read("progress"));
-    return report ?? statusOf(submission, { state: "running", ...submission.listing });
+  writeReport({ run, listing }: ListedSubmission, report: Report, status: BatchStatus): Promise<void> {
+    return this.writeJson(this.fileAt(run, report), {
+      ...status,
+      stored: new Date().toISOString(),
+      chunks: listing.chunks,
+    });
+  }
+
+  writeControl(run: string, state: SteeredState, epoch: number): Promise<void> {
+    return this.writeJson(this.fileAt(run, "control"), { version: BATCH_VERSION, state, epoch });
+  }
+
+  /** A run's last stored status, and the epoch of its last control. */
+  async readState(submission: ListedSubmission): Promise<{ report: BatchStatus; epoch: number }> {
+    const { run, listing } = submission;
+    const [summary, progress, control] = await Promise.all([
+      this.readJson<StoredReport>(this.fileAt(run, "summary")),
+      this.readJson<StoredReport>(this.fileAt(run, "progress")),
+      this.readJson<Control>(this.fileAt(run, "control")),
+    ]);
+    const epoch = control?.epoch ?? 0;
+    // A watched run goes on after a summary, when its listing grows.
+    if (summary && (summary.chunks ?? listing.chunks) >= listing.chunks) {
+      const { stored, chunks, ...report } = summary;
+      return { report, epoch };
+    }
+    const last = (summary?.stored ?? "") > (progress?.stored ?? "") ? summary : progress;
+    const { tally, failures } = last ? standingOf(last) : listing;
+    const { total, skipped } = listing.tally;
+    const state = control?.state ?? (progress?.state as SteeredState | undefined) ?? "running";
+    const report = statusOf(submission, { state, tally: { ...tally, total, skipped }, failures });
+    if (!(Date.now() - Date.parse(last?.stored ?? submission.submitted) < FRESH_MS))
+      return { report: stalled(report, "no source has ended in the last minute"), epoch };
+    if (state !== "running" || last?.state !== "running") return { report, epoch };
+    return { report: { ...report, pagesPerSecond: last.pagesPerSecond, secondsLeft: last.secondsLeft }, epoch };
+  }
+
+  /** Whether this summary has still to be posted somewhere. */
+  async owesNotice({ run, notify, watch }: ListedSubmission, { finished, total }: BatchStatus): Promise<boolean> {
+    if (!notify?.length || (watch && !total)) return false;
+    const notice = await this.readJson<{ finished: string }>(this.fileAt(run, "notified"));
+    return !notice || notice.finished < (finished as string);
+  }
+
+  writeNotified(run: string, finished: string): Promise<void> {
+    return this.writeJson(this.fileAt(run, "notified"), { version: BATCH_VERSION, finished });
   }
 
   /** The batch's status from storage alone. */
   async status(): Promise<BatchStatus | undefined> {
     const { newest, listed } = await this.latest();
-    const report = listed && (await this.readReport(listed));
+    const report = listed && (await this.readState(listed)).report;
     if (newest === listed) return report;
     return whileListing(report, { batch: this.batch, out: this.out, listed: 0, alive: false });
   }
 
   /**
    * Every line of a run as it stands.
-   * @param live Gives the outcomes of a chunk that is not yet on record.
+   * @param live Gives a chunk's outcomes, which may not all be on record yet.
    */
   async *entries(
     { run, listing }: ListedSubmission,
@@ -117,12 +173,19 @@ export class BatchRecords {
     for (let chunk = 0; chunk < listing.chunks; chunk++) {
       // In this order, because live outcomes are dropped only after the record is written.
       const outcomes = await live(chunk);
-      yield* (await this.readChunk(run, "record", chunk)) ?? withOutcomes(await this.readListing(run, chunk), outcomes);
+      yield* withOutcomes(
+        (await this.readChunk(run, "record", chunk)) ?? (await this.readListing(run, chunk)),
+        outcomes,
+      );
     }
   }
 
   private submissionAt(run: string): string {
     return inFolder(this.folder, `${run}.json`);
+  }
+
+  private fileAt(run: string, name: Report | "control" | "notified"): string {
+    return inFolder(this.runFolder(run), `${name}.json`);
   }
 
   private chunkAt(run: string, book: Book, chunk: number): string {

@@ -1,9 +1,11 @@
-import type { Entry, Store } from "@galley/storage";
-import { checkBuckets, UsageError } from "@galley/storage";
+import { checkBuckets, type Entry, isSourceFault, ServiceError, type Store, UsageError } from "@galley/storage";
 import pMap from "p-map";
-import { type Ledger, liveStatus } from "./ledger.ts";
+import type { Fleet } from "./fleet.ts";
+import { type LiveBatch, liveStatus } from "./ledger.ts";
+import { reconcile } from "./reconcile.ts";
 import { BatchRecords } from "./records.ts";
-import type { BatchStatus } from "./status.ts";
+import { type BatchStatus, stalled } from "./status.ts";
+import { entriesOf } from "./submit.ts";
 
 export function noSuchBatch(batch: string, out?: string): UsageError {
   if (out) return new UsageError(`there is no batch ${batch} under ${out}`);
@@ -17,19 +19,32 @@ export interface Register {
   entries(batch: string): AsyncIterable<Entry>;
 }
 
-export function liveRegister(store: Store, ledger: Ledger): Register {
+/** Redis's counts, once Redis has been checked against storage. */
+export function liveRegister(fleet: Fleet): Register {
+  async function statusNow(known: LiveBatch, workers: number): Promise<BatchStatus> {
+    const { batch } = liveStatus(known);
+    try {
+      const status = liveStatus((await reconcile(fleet, batch)) ?? known);
+      return workers ? status : stalled(status, "no worker is running: start one with the same REDIS_URL");
+    } catch (error) {
+      if (!(error instanceof ServiceError || isSourceFault(error))) throw error;
+      const status = liveStatus(known);
+      return { ...status, problem: status.problem ?? `its record cannot be checked: ${error.message}` };
+    }
+  }
   return {
-    all: async () => (await ledger.readAll()).map(liveStatus),
+    async all() {
+      const [batches, workers] = await Promise.all([fleet.ledger.readAll(), fleet.roster.workers()]);
+      return pMap(batches, (live) => statusNow(live, workers.length), { concurrency: 32 });
+    },
     async one(batch) {
-      const live = await ledger.read(batch);
+      const [live, workers] = await Promise.all([fleet.ledger.read(batch), fleet.roster.workers()]);
       if (!live) throw noSuchBatch(batch);
-      return liveStatus(live);
+      return statusNow(live, workers.length);
     },
     async *entries(batch) {
-      const submission = (await ledger.read(batch))?.current?.submission;
-      if (!submission) return;
-      const records = new BatchRecords(store, submission.plan.out, batch);
-      yield* records.entries(submission, (chunk) => ledger.outcomes(submission, chunk));
+      const current = (await fleet.ledger.read(batch))?.current;
+      if (current) yield* entriesOf(fleet, current);
     },
   };
 }

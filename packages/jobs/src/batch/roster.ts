@@ -1,4 +1,4 @@
-/** The workers that are alive, for people to see. Nothing depends on it. */
+/** The workers that are alive. */
 import { type Connection, fromRedis, PREFIX } from "./redis.ts";
 
 const KEY = `${PREFIX}:workers`;
@@ -18,9 +18,14 @@ export interface WorkerReport {
 export class Roster {
   constructor(private readonly redis: Connection) {}
 
-  async report(worker: WorkerReport): Promise<void> {
-    const entry = JSON.stringify({ ...worker, at: Date.now() });
-    await fromRedis(this.redis.multi().hset(KEY, idOf(worker), entry).pexpire(KEY, SILENT_MS).exec());
+  /** Gives the worker's last report as Redis had it. If that is not the one that was sent, Redis has lost something. */
+  async report(worker: WorkerReport, at: number): Promise<number | undefined> {
+    const [id, entry] = [idOf(worker), JSON.stringify({ ...worker, at })];
+    const replies = await fromRedis(
+      this.redis.multi().hget(KEY, id).hset(KEY, id, entry).pexpire(KEY, SILENT_MS).exec(),
+    );
+    const earlier = replies?.[0][1] as string | null;
+    return earlier ? JSON.parse(earlier).at : undefined;
   }
 
   async leave(worker: WorkerReport): Promise<void> {

@@ -1,7 +1,9 @@
 import { emptyTally, type Tally } from "@galley/storage";
 import { BATCH_VERSION, type Cause, type ListedSubmission, type Priority } from "./submission.ts";
 
-export type RunState = "running" | "paused" | "cancelled" | "complete";
+/** The states that a user can ask for. */
+export type SteeredState = "running" | "paused" | "cancelled";
+export type RunState = SteeredState | "complete";
 
 /** What `galley status --json` prints for a batch. total = done + failed + pending. */
 export interface BatchStatus extends Tally {
@@ -33,12 +35,15 @@ export interface Standing {
   finished?: string;
 }
 
-export function statusOf({ batch, run, plan, priority, submitted }: ListedSubmission, standing: Standing): BatchStatus {
+export function statusOf(submission: ListedSubmission, standing: Standing): BatchStatus {
+  const { batch, run, plan, priority, submitted, listing } = submission;
   const { state, tally, failures, problem = null, finished = null } = standing;
   const { total, done, failed, skipped, reused, pages } = tally;
   const pending = total - done - failed;
   const rates = state === "running" ? standing.rates : undefined;
-  const overall = finished ? pages / Math.max(1, (Date.parse(finished) - Date.parse(submitted)) / 1000) : 0;
+  // A retry's listing holds the pages of earlier runs.
+  const ownPages = pages - listing.tally.pages;
+  const overall = finished ? ownPages / Math.max(1, (Date.parse(finished) - Date.parse(submitted)) / 1000) : 0;
   return {
     version: BATCH_VERSION,
     batch,
@@ -51,6 +56,18 @@ export function statusOf({ batch, run, plan, priority, submitted }: ListedSubmis
     problem: state === "running" ? problem : null,
     ...{ out: plan.out, run, priority, submitted, finished },
   };
+}
+
+export function standingOf(report: BatchStatus): Standing {
+  const { state, total, done, failed, skipped, reused, pages, failures, finished } = report;
+  const tally = { total, done, failed, skipped, reused, pages };
+  return { state: state as RunState, tally, failures, finished: finished ?? undefined };
+}
+
+/** A running batch that is known not to be moving, whatever its speed was. */
+export function stalled(status: BatchStatus, problem: string): BatchStatus {
+  if (status.state !== "running") return status;
+  return { ...status, pagesPerSecond: 0, secondsLeft: null, problem: status.problem ?? problem };
 }
 
 /** A producer that has begun and not finished. */

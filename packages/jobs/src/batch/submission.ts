@@ -32,6 +32,10 @@ export interface Submission {
   /** The digest of the models that must read it. */
   models: string;
   priority: Priority;
+  /** Where the summary is posted. */
+  notify?: string[];
+  /** Whether the listing grows as sources arrive. */
+  watch?: boolean;
   /** Absent until the producer has finished. */
   listing?: Listing;
 }

@@ -1,93 +1,121 @@
 import {
   asFolder,
   checkBuckets,
+  type Entry,
   lastSegment,
   listSources,
-  patiently,
   prepareOutput,
   type Selection,
   UsageError,
 } from "@galley/storage";
-import { shortDigest } from "../plan.ts";
-import { type Fleet, wake } from "./fleet.ts";
-import type { LiveBatch } from "./ledger.ts";
+import { type Plan, shortDigest } from "../plan.ts";
+import type { Fleet } from "./fleet.ts";
+import { launch, nameInUse, predecessor } from "./launch.ts";
+import type { LiveBatch, LiveRun } from "./ledger.ts";
 import { emptyListing, storeListing } from "./listing.ts";
-import { BatchRecords } from "./records.ts";
-import { BATCH_VERSION, checkBatchName, type ListedSubmission, newRunId, type Submission } from "./submission.ts";
+import { isUnderWay } from "./reconcile.ts";
+import { BatchRecords, isPending } from "./records.ts";
+import { BATCH_VERSION, checkBatchName, newRunId, type Submission } from "./submission.ts";
 
-export type Request = Pick<Submission, "selection" | "plan" | "models" | "priority"> & { batch?: string };
+export type Request = Omit<Submission, "version" | "batch" | "run" | "submitted" | "listing"> & { batch?: string };
 
 const ANNOUNCE_MS = 500;
 
-function scopeOf({ inputs, manifest }: Selection, out: string): string {
+export function scopeOf({ inputs, manifest }: Selection, out: string): string {
   return shortDigest(inputs.map(asFolder), manifest ?? null, asFolder(out));
 }
 
 /** The same command gives the same name, so running it again continues the same batch. */
-function defaultName({ selection, plan }: Request): string {
+export function nameOf({ batch, selection, plan }: Request): string {
+  if (batch !== undefined) return checkBatchName(batch);
   const words = lastSegment(selection.manifest ?? selection.inputs[0]).match(/[A-Za-z0-9]+/g) ?? ["batch"];
   return `${words.join("-").slice(0, 40)}-${scopeOf(selection, plan.out).slice(0, 8)}`;
 }
 
-/** Taking over the name of an unfinished batch with other sources would leave those unread. */
-function checkNameIsFree(live: LiveBatch | undefined, { selection, plan }: Request): void {
-  if (!live?.current || live.current.finished || live.current.state === "cancelled") return;
-  const { submission } = live.current;
-  if (scopeOf(submission.selection, submission.plan.out) === scopeOf(selection, plan.out)) return;
-  throw new UsageError(
-    `the batch ${submission.batch} is unfinished and has other sources or another --out: choose another name, or cancel it`,
-  );
+/** What two requests must agree on to be served by one run. */
+export function termsOf({ plan: { out, formats, force, ...rest }, models }: Request): string {
+  return shortDigest(rest, models);
 }
 
-/** Hands a whole listing to the workers: storage first, since it is the record. */
-export async function launch(
-  fleet: Fleet,
-  submission: ListedSubmission,
-  say: (news: string) => void,
-): Promise<LiveBatch> {
-  const { batch, plan, listing } = submission;
-  return patiently(async () => {
-    await new BatchRecords(fleet.store, plan.out, batch).writeSubmission(submission);
-    let live: LiveBatch | undefined;
-    // Redis can be emptied between two commands.
-    while (!live?.current) {
-      await fleet.ledger.commit(submission, { state: "running", ...listing });
-      live = await wake(fleet, batch);
-    }
-    return live;
-  }, say);
+/** A run takes over from an unfinished one, so it must also do all that that one was asked to. */
+function inheriting(request: Request, { submission: earlier }: LiveRun): Request {
+  const { selection, plan } = request;
+  if (scopeOf(earlier.selection, plan.out) !== scopeOf(selection, plan.out)) throw nameInUse(earlier.batch);
+  if (termsOf(earlier) !== termsOf(request)) {
+    throw new UsageError(
+      `the batch ${earlier.batch} is unfinished and has other settings or another model: wait for it, or cancel it`,
+    );
+  }
+  const formats = [...new Set([...earlier.plan.formats, ...plan.formats])];
+  const notify = [...new Set([...(earlier.notify ?? []), ...(request.notify ?? [])])];
+  return {
+    ...request,
+    plan: { ...plan, formats, force: plan.force || earlier.plan.force },
+    ...(notify.length > 0 && { notify }),
+  };
+}
+
+/** Every line of a run as it stands. */
+export function entriesOf({ store, ledger }: Fleet, { submission }: LiveRun): AsyncIterable<Entry> {
+  const records = new BatchRecords(store, submission.plan.out, submission.batch);
+  return records.entries(submission, (chunk) => ledger.outcomes(submission, chunk));
+}
+
+/** A manifest may be rewritten between two submissions, and the rows that have gone from it were accepted too. */
+async function* withUnread(entries: AsyncIterable<Entry>, earlier: AsyncIterable<Entry>): AsyncIterable<Entry> {
+  const unread = new Map<string, Entry>();
+  for await (const entry of earlier) if (isPending(entry)) unread.set(entry.uri, entry);
+  for await (const entry of entries) {
+    unread.delete(entry.uri);
+    yield entry;
+  }
+  yield* unread.values();
 }
 
 /**
- * Lists the sources into storage and starts the batch. Each producer writes a listing of its own and the newest
- * wins, so two at once need no lock; no worker starts before the listing is whole, so a refusal costs no work.
+ * Lists the sources into storage and starts the batch. No worker starts before the listing is whole, so a refusal
+ * costs no work.
+ * @param list Gives the sources, in place of a listing of the request's inputs.
  */
-export async function submit(fleet: Fleet, request: Request, say: (news: string) => void): Promise<LiveBatch> {
+export async function submit(
+  fleet: Fleet,
+  request: Request,
+  say: (news: string) => void,
+  list = (plan: Plan): AsyncIterable<Entry> => listSources(fleet.store, request.selection, plan),
+): Promise<LiveBatch> {
   const { store, ledger } = fleet;
-  const { selection, plan } = request;
-  const batch = checkBatchName(request.batch ?? defaultName(request));
-  await checkBuckets(store, [...selection.inputs, plan.out]);
-  await prepareOutput(plan.out);
-  const records = new BatchRecords(store, plan.out, batch);
-  const [live, { newest }] = await Promise.all([ledger.read(batch), records.latest()]);
-  checkNameIsFree(live, request);
+  const { selection } = request;
+  const { out } = request.plan;
+  const batch = nameOf(request);
+  await checkBuckets(store, [...selection.inputs, out]);
+  await prepareOutput(out);
+  const records = new BatchRecords(store, out, batch);
 
-  const run = newRunId([newest?.run ?? "", live?.current?.submission.run ?? ""].sort()[1]);
-  const submission = { version: BATCH_VERSION, ...request, batch, run, submitted: new Date().toISOString() };
-  const listing = emptyListing();
-  const announce = (): Promise<void> =>
-    ledger.announce(submission, { batch, out: plan.out, listed: listing.tally.total, alive: true });
-  await records.writeSubmission(submission);
-  await announce();
-  const heartbeat = setInterval(() => announce().catch(() => {}), ANNOUNCE_MS);
-  try {
-    await storeListing(records, run, listSources(store, selection, plan), listing, say);
-  } catch (error) {
-    clearInterval(heartbeat);
-    if (error instanceof UsageError)
-      await Promise.allSettled([ledger.announce(submission), records.withdraw(run, listing.chunks)]);
-    throw error;
+  for (;;) {
+    const [earlier, { newest }] = await Promise.all([predecessor(fleet, batch, out), records.latest()]);
+    const whole = isUnderWay(earlier) ? inheriting(request, earlier) : request;
+    const held = (await ledger.read(batch))?.current?.submission.run;
+    const run = newRunId([newest?.run ?? "", held ?? ""].sort()[1]);
+    const submission = { version: BATCH_VERSION, ...whole, batch, run, submitted: new Date().toISOString() };
+    const listing = emptyListing();
+    const announce = (): Promise<void> =>
+      ledger.announce(submission, { batch, out, listed: listing.tally.total, alive: true });
+    const withdraw = (): Promise<unknown> =>
+      Promise.allSettled([ledger.announce(submission), records.withdraw(run, listing.chunks)]);
+    await records.writeSubmission(submission);
+    await announce();
+    const heartbeat = setInterval(() => announce().catch(() => {}), ANNOUNCE_MS);
+    try {
+      const carries = isUnderWay(earlier) && (selection.manifest || request.watch);
+      const entries = carries ? withUnread(list(whole.plan), entriesOf(fleet, earlier)) : list(whole.plan);
+      await storeListing(records, run, entries, listing, say).finally(() => clearInterval(heartbeat));
+      const live = await launch(fleet, { ...submission, listing }, earlier, say);
+      if (live) return live;
+      await withdraw();
+    } catch (error) {
+      clearInterval(heartbeat);
+      if (error instanceof UsageError) await withdraw();
+      throw error;
+    }
   }
-  clearInterval(heartbeat);
-  return launch(fleet, { ...submission, listing }, say);
 }

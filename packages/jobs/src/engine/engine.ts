@@ -11,12 +11,15 @@ export interface EngineOptions {
 }
 
 const CRASHES = 3;
+/** The models that a process keeps open. To make room for another it is replaced, which frees their native memory. */
+const MOST_MODELS = 4;
 const START_SECONDS = 120;
 
 /** One seat in the pool. It starts a process when first asked, and another whenever that one is lost. */
 export class Engine {
   private child?: Child;
-  private started = false;
+  /** The paths of the models that the process has open. */
+  private loaded: string[] = [];
   private stopped = false;
 
   constructor(private readonly options: EngineOptions) {}
@@ -28,7 +31,7 @@ export class Engine {
   async run<T extends Exclude<Task, "load">>(task: T, input: Input<T>, pages = 1): Promise<Value<T>> {
     const { pageSeconds, pageMegabytes } = this.options;
     for (let crashes = 0; ; ) {
-      await this.start();
+      await this.start(task === "read" ? (input as Input<"read">).model : undefined);
       const reply = await this.ask({ task, input }, pageSeconds * pages);
       if ("value" in reply) return reply.value as Value<T>;
       if ("failure" in reply) throw new SourceFailure(reply.failure.code, reply.failure.message);
@@ -49,16 +52,29 @@ export class Engine {
   }
 
   /** @throws ServiceError when no engine can start, for which no page is to blame. */
-  async start(): Promise<void> {
-    for (let tries = 1; !(this.started && this.child?.fit); tries++) {
-      await this.child?.stop();
-      if (this.stopped) throw new ServiceError("the engines were stopped", true);
-      this.child = new Child(this.options.entry, this.options.pageMegabytes);
-      const reply = await this.ask({ task: "load", input: this.options.models }, START_SECONDS);
-      this.started = "value" in reply;
-      if (this.started) return;
+  async start(model: ModelFolder = this.options.models): Promise<void> {
+    const { entry, models, pageMegabytes } = this.options;
+    for (let tries = 0, fresh = false; !(this.child?.fit && this.loaded.includes(model.path)); ) {
+      const worn = !this.child?.fit && !fresh;
+      if (worn || !this.loaded.length || this.loaded.length >= MOST_MODELS) {
+        await this.child?.stop();
+        if (this.stopped) throw new ServiceError("the engines were stopped", true);
+        this.child = new Child(entry, pageMegabytes);
+        this.loaded = [];
+      }
+      const next = this.loaded.length ? model : models;
+      const reply = await this.ask({ task: "load", input: next }, START_SECONDS);
+      if ("value" in reply) {
+        this.loaded.push(next.path);
+        // A model that alone fills half of the memory limit must still get to read.
+        if (next.path === model.path) return;
+        fresh = true;
+        continue;
+      }
+      fresh = false;
       const killed = "died" in reply && reply.killed;
-      if (!killed || tries >= 2 * CRASHES) throw new ServiceError(`the engine cannot start: ${causeOf(reply)}`, killed);
+      if (!killed || ++tries >= 2 * CRASHES)
+        throw new ServiceError(`the engine cannot start: ${causeOf(reply)}`, killed);
     }
   }
 

@@ -11,7 +11,10 @@ import { readInMode } from "./read-in-mode.ts";
 import { serve } from "./serve.ts";
 import { settleCompiler } from "./tuning.ts";
 
-let models: Awaited<ReturnType<typeof loadModels>>;
+type Models = Awaited<ReturnType<typeof loadModels>>;
+
+/** By path. The first is the one that reads unless an order names another. */
+const loaded = new Map<string, Models>();
 /** The last source stays open, since its next page is the likeliest request. */
 let current: (SourceFile & { bytes: Buffer; document: Document; shown?: { number: number; scan: Scan } }) | undefined;
 
@@ -38,7 +41,7 @@ async function shown({ file, number }: { file: SourceFile; number: number }): Pr
 
 serve({
   async load({ path, files }) {
-    models = await loadModels(path);
+    loaded.set(path, await loadModels(path));
     // Results would otherwise name one model and come from another.
     if (!isDeepStrictEqual((await readManifest(path)).files, files)) {
       throw new Error(`the model in ${path} has changed since Galley started: start it again`);
@@ -50,7 +53,8 @@ serve({
     return { sha256: hash("sha256", bytes), pageCount: document.pageCount };
   },
 
-  async read({ file, number, settings, overlay }) {
+  async read({ file, number, settings, overlay, model }) {
+    const models = (model ? loaded.get(model.path) : [...loaded.values()][0]) as Models;
     const { document } = await opened(file);
     const read = await readInMode(document, number, models, { ...settings, trace: overlay });
     settleCompiler();

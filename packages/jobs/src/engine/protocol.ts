@@ -27,6 +27,8 @@ export interface PageOrder {
   number: number;
   settings: RecognitionSettings;
   overlay: boolean;
+  /** In place of the model that the engine started with. */
+  model?: ModelFolder;
 }
 
 export interface FormatOrder {

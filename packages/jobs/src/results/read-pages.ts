@@ -3,7 +3,7 @@ import type { Page, Result } from "@galley/formats/result";
 import type { Source } from "@galley/storage";
 import { failureOf, inFolder, isSourceFault, ServiceError } from "@galley/storage";
 import type { Engine } from "../engine/engine.ts";
-import type { Opened, SourceFile } from "../engine/protocol.ts";
+import type { ModelFolder, Opened, SourceFile } from "../engine/protocol.ts";
 import { type EngineIdentity, type Plan, provenance } from "../plan.ts";
 import { Checkpoints } from "./checkpoints.ts";
 import type { Downloads } from "./downloads.ts";
@@ -16,6 +16,8 @@ export const LONG_DOCUMENT = 8;
 export interface JobContext extends Writers {
   downloads: Downloads;
   identity: EngineIdentity;
+  /** The model that `identity` names, when it is not the one that the engines started with. */
+  model?: ModelFolder;
   /** Applies the corrections that are stored beside a result. */
   withCorrections(resultUri: string, result: Result): Promise<Result>;
   /** Once it fires, a long document stops at the next page. */
@@ -49,7 +51,7 @@ export async function readOne(
   let page: Page;
   try {
     const order = { file: source.file, number, settings: plan.settings, overlay: plan.formats.includes("overlay") };
-    const reading = await engine.run("read", order);
+    const reading = await engine.run("read", { ...order, model: context.model });
     page = reading.page;
     if (reading.overlay) {
       const name = outputNames(source.name, "overlay", plan.output, source.pageCount)[number - 1];

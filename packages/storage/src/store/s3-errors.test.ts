@@ -4,6 +4,9 @@ import { classifyS3 } from "./s3-errors.ts";
 test.each([
   ["read", 503, "SlowDown", { passing: true }],
   ["write", 400, "RequestTimeout", { passing: true }],
+  ["read", 400, "ThrottlingException", { passing: true }],
+  ["write", 400, "KMS.ThrottlingException", { passing: true }],
+  ["read", 400, "TokenRefreshRequired", { passing: true }],
   ["read", 403, "AccessDenied", { code: "denied" }],
   ["read", 403, "InvalidObjectState", { code: "archived" }],
   ["write", 400, "KeyTooLongError", { code: "bad-name" }],

@@ -13,7 +13,7 @@ import {
   ListObjectsV2Command,
   type ListObjectsV2Output,
   PutObjectCommand,
-  S3Client,
+  type S3Client,
   UploadPartCommand,
 } from "@aws-sdk/client-s3";
 import { allOf, type Bytes, checkBytes } from "@galley/formats";
@@ -22,6 +22,7 @@ import { isPassing, TRIES } from "../backoff.ts";
 import { isSourceFault } from "../errors.ts";
 import { openFile } from "./folder.ts";
 import { asFolder, splitS3 } from "./location.ts";
+import { S3Clients } from "./s3-clients.ts";
 import { type Access, classifyS3, isMissing } from "./s3-errors.ts";
 import { spoolPath } from "./spool.ts";
 import type { Stamp, Store } from "./store.ts";
@@ -36,33 +37,12 @@ const UPLOAD_BYTES_A_SECOND = 256 * 1024;
 const PART_BYTES = 16 * 2 ** 20;
 
 interface Attempt {
+  client: S3Client;
   Bucket: string;
   Key: string;
   options: { abortSignal: AbortSignal };
   /** Starts the time limit afresh. */
   progress(): void;
-}
-
-function connect(): S3Client {
-  // The SDK is pinned, so its notice about later releases is noise, and it is not JSON like a worker's log.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
-  const custom = Boolean(process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL);
-  const configuredRegion = new S3Client({}).config.region;
-  let region: Promise<string> | undefined;
-  return new S3Client({
-    region: () => (region ??= configuredRegion().catch(() => process.env.AWS_DEFAULT_REGION || "us-east-1")),
-    followRegionRedirects: true,
-    // The SDK's retries stop at the headers. Ours cover the body too.
-    maxAttempts: 1,
-    cacheMiddleware: true,
-    requestHandler: { httpAgent: { maxSockets: 512 }, httpsAgent: { maxSockets: 512 } },
-    // Other servers seldom have a DNS name for each bucket, and not all know the newer checksums.
-    ...(custom && {
-      forcePathStyle: true,
-      requestChecksumCalculation: "WHEN_REQUIRED",
-      responseChecksumValidation: "WHEN_REQUIRED",
-    }),
-  });
 }
 
 function stampOf(bytes = 0, etag = ""): Stamp {
@@ -71,7 +51,7 @@ function stampOf(bytes = 0, etag = ""): Stamp {
 
 /** `stallSeconds` is how long a request may go without progress: the SDK by itself would wait for ever. */
 export function s3Store(stallSeconds: number): Store {
-  const client = connect();
+  const clients = new S3Clients();
 
   async function request<T>(
     access: Access,
@@ -85,7 +65,8 @@ export function s3Store(stallSeconds: number): Store {
       const timer = setTimeout(() => stall.abort(), seconds * 1000);
       try {
         const progress = (): void => void timer.refresh();
-        return await send({ Bucket: bucket, Key: key, options: { abortSignal: stall.signal }, progress });
+        const attempt = { Bucket: bucket, Key: key, options: { abortSignal: stall.signal }, progress };
+        return await clients.send(bucket, access, (client) => send({ client, ...attempt }));
       } catch (error) {
         if (isSourceFault(error)) throw error;
         if (access === "read" && isMissing(error)) return undefined;
@@ -107,7 +88,7 @@ export function s3Store(stallSeconds: number): Store {
     Range: string | undefined,
     consume: (body: AsyncIterable<Buffer>, stamp: Stamp) => Promise<T>,
   ): Promise<T | undefined> {
-    return request("read", uri, async ({ Bucket, Key, options, progress }) => {
+    return request("read", uri, async ({ client, Bucket, Key, options, progress }) => {
       const response = await client.send(new GetObjectCommand({ Bucket, Key, Range }), options);
       const body = response.Body as Readable;
       async function* watched(): AsyncIterable<Buffer> {
@@ -129,13 +110,13 @@ export function s3Store(stallSeconds: number): Store {
 
   async function write(uri: string, body: Uint8Array | string, ContentType: string): Promise<void> {
     const Body = typeof body === "string" ? Buffer.from(body) : body;
-    const send = ({ Bucket, Key, options }: Attempt): Promise<unknown> =>
+    const send = ({ client, Bucket, Key, options }: Attempt): Promise<unknown> =>
       client.send(new PutObjectCommand({ Bucket, Key, Body, ContentType }), options);
     await request("write", uri, send, patience(Body.length));
   }
 
   async function writeInParts(uri: string, bytes: Bytes, ContentType: string): Promise<void> {
-    const begun = await request("write", uri, ({ Bucket, Key, options }) =>
+    const begun = await request("write", uri, ({ client, Bucket, Key, options }) =>
       client.send(new CreateMultipartUploadCommand({ Bucket, Key, ContentType, ChecksumAlgorithm: "CRC32" }), options),
     );
     const UploadId = begun?.UploadId;
@@ -147,17 +128,17 @@ export function s3Store(stallSeconds: number): Store {
         const sent = await request(
           "write",
           uri,
-          ({ Bucket, Key, options }) => client.send(new UploadPartCommand({ Bucket, Key, ...part }), options),
+          ({ client, Bucket, Key, options }) => client.send(new UploadPartCommand({ Bucket, Key, ...part }), options),
           patience(Body.length),
         );
         Parts.push({ PartNumber, ETag: sent?.ETag, ChecksumCRC32: sent?.ChecksumCRC32 });
       }
-      const send = ({ Bucket, Key, options }: Attempt): Promise<unknown> =>
+      const send = ({ client, Bucket, Key, options }: Attempt): Promise<unknown> =>
         client.send(new CompleteMultipartUploadCommand({ Bucket, Key, UploadId, MultipartUpload: { Parts } }), options);
       await request("write", uri, send, patience(PART_BYTES));
     } catch (error) {
       // Abandoned parts are billed.
-      await request("write", uri, ({ Bucket, Key, options }) =>
+      await request("write", uri, ({ client, Bucket, Key, options }) =>
         client.send(new AbortMultipartUploadCommand({ Bucket, Key, UploadId }), options),
       ).catch(() => {});
       throw error;
@@ -166,13 +147,13 @@ export function s3Store(stallSeconds: number): Store {
 
   return {
     async check(folder) {
-      const send = ({ Bucket, Key, options }: Attempt): Promise<unknown> =>
+      const send = ({ client, Bucket, Key, options }: Attempt): Promise<unknown> =>
         client.send(new ListObjectsV2Command({ Bucket, Prefix: Key, MaxKeys: 1 }), options);
       await request("list", asFolder(folder), send, { seconds: CHECK_SECONDS, retries: 1 });
     },
 
     stat: (uri) =>
-      request("read", uri, async ({ Bucket, Key, options }) => {
+      request("read", uri, async ({ client, Bucket, Key, options }) => {
         const response = await client.send(new HeadObjectCommand({ Bucket, Key }), options);
         return stampOf(response.ContentLength, response.ETag);
       }),
@@ -204,7 +185,7 @@ export function s3Store(stallSeconds: number): Store {
     },
 
     async remove(uri) {
-      await request("write", uri, ({ Bucket, Key, options }) =>
+      await request("write", uri, ({ client, Bucket, Key, options }) =>
         client.send(new DeleteObjectCommand({ Bucket, Key }), options),
       );
     },
@@ -212,7 +193,7 @@ export function s3Store(stallSeconds: number): Store {
     async *list(folder) {
       let ContinuationToken: string | undefined;
       do {
-        const send = ({ Bucket, Key, options }: Attempt): Promise<ListObjectsV2Output> =>
+        const send = ({ client, Bucket, Key, options }: Attempt): Promise<ListObjectsV2Output> =>
           client.send(new ListObjectsV2Command({ Bucket, Prefix: Key, ContinuationToken }), options);
         // A listing that is under way is worth waiting for.
         const page = await request("list", asFolder(folder), send, ContinuationToken ? { retries: TRIES } : {});

@@ -114,7 +114,7 @@ class Sheet:
         left, top, width, height = self.boxes[torch.multinomial(self.weights, count, True)].T[..., None, None]
         step = (normal(0.38) - 0.05).exp()
         inverted, sideways = chance(0.08), chance(0.07)
-        angle = normal(0.04) + chance(0.15) * normal(0.2) + math.pi * (inverted + sideways * (chance(0.5) - 0.5 * torch.ones_like(step)))
+        angle = normal(0.04) + chance(0.15) * normal(0.2) + math.pi * (inverted + sideways * (chance(0.5).float() - 0.5))
         cells = side // STRIDE
         along = (torch.arange(cells, device=self.device) + 0.5) * STRIDE - side / 2
         u, v = along[None, None, :], along[None, :, None] + field(4, cells) * normal(3.5)

@@ -22,7 +22,7 @@ const KINDS = [
   { kind: "reversed", weight: 1.3 },
 ] as const;
 /** Lines between the decoding of one sheet and the next, so that the stream starts at once. */
-const LINES_A_SHEET = 12;
+const LINES_A_SHEET = 40;
 
 async function send(strip: GreyImage, text: string, scanned: boolean): Promise<void> {
   const label = Buffer.from(text);

@@ -12,7 +12,9 @@ export interface Tile extends StoredLine {
 
 /** A writer is drawn in proportion to this power of their lines: new hands teach more than more of the same. */
 const WRITER_POWER = 0.62;
-const NOT_FRENCH = /Hooker|Stanford|kurrent/;
+/** Other languages than French are scarce, and the notaries' registers repeat themselves. */
+const emphasis = (writer: string): number =>
+  /Hooker|Stanford|kurrent/.test(writer) ? 2 : writer.startsWith("lectaurep") ? 0.7 : 1;
 
 /** The prepared lines. Sheets are decoded one at a time, in random order. */
 export class TileStore {
@@ -48,7 +50,7 @@ export class TileStore {
     const wanted = sheet.lines.filter((line) => !line.heldOut);
     for (const tile of await cutTiles(sheet.file, wanted)) {
       const writer = this.writers.get(tile.writer) ?? { weight: 0, tiles: [] };
-      writer.weight = writer.tiles.push(tile) ** WRITER_POWER * (NOT_FRENCH.test(tile.writer) ? 1.8 : 1);
+      writer.weight = writer.tiles.push(tile) ** WRITER_POWER * emphasis(tile.writer);
       this.writers.set(tile.writer, writer);
     }
     this.choices = [...this.writers.values()];

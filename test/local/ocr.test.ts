@@ -1,18 +1,10 @@
-import { cp, readFile, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
+import { cp, rm, stat, symlink, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { filesIn, folderWith } from "../support/fixtures.ts";
-import { type Env, enginesOf, galley, start, until } from "../support/galley.ts";
+import { enginesOf, start, until } from "../support/galley.ts";
 import { booklet, POISONED, poison, slip, withDamagedPage } from "../support/slips.ts";
-
-async function ocr(args: string[], env?: Env) {
-  const { code, stdout, stderr } = await galley(["ocr", "--json", "--workers", "1", ...args], env);
-  return { code, stderr, ...(stdout && JSON.parse(stdout)) };
-}
-
-const text = (...path: string[]) => readFile(join(...path), "utf8");
-const json = async (...path: string[]) => JSON.parse(await text(...path));
-const causes = ({ failures }) => Object.fromEntries(failures.map(({ uri, code }) => [uri.split("/").at(-1), code]));
+import { causes, json, ocr, text } from "./run.ts";
 
 test("results keep their paths, and a second run does only what is missing or changed", async () => {
   const scans = await folderWith({

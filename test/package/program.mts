@@ -30,6 +30,8 @@ try {
   await assert.rejects(galley.write(fromPath, "pdf", { source: scan.replace("book", "columns") }), { code: "changed" });
   // @ts-expect-error The types are real, not `any`.
   await assert.rejects(galley.write(fromPath, "docx"), /no format "docx"/);
+  // @ts-expect-error The option is `language`.
+  await assert.rejects(galley.read(scan, { lang: "en" }), /no option "lang": choose from language/);
   // @ts-expect-error Likewise.
   await assert.rejects(galley.read(scan, { mode: "photo" }), /"photo" is not one of/);
 } finally {

@@ -14,8 +14,9 @@ export async function folderWith(files: Record<string, Uint8Array | string> = {}
   return folder;
 }
 
+/** Leaves out the records of written files, of which each source has one. */
 export async function filesIn(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch(() => []);
-  const files = entries.filter((entry) => entry.isFile());
+  const files = entries.filter((entry) => entry.isFile() && !entry.parentPath.endsWith("_galley/written"));
   return files.map(({ parentPath, name }) => relative(folder, join(parentPath, name))).sort();
 }

@@ -95,7 +95,7 @@ export class Bucket {
     for await (const page of paginateListObjectsV2({ client: this.client }, { Bucket: this.name, Prefix })) {
       keys.push(...(page.Contents ?? []).map(({ Key = "" }) => Key));
     }
-    return keys.sort();
+    return keys.filter((key) => !key.includes("_galley/written/")).sort();
   }
 }
 

@@ -1,7 +1,7 @@
 /** The options that several commands share, and what they become. */
 
 import type { OutputOptions } from "@galley/formats";
-import { ALTO_VERSIONS, conventions, FORMATS, type Format, PROFILES, UNITS } from "@galley/formats";
+import { ALTO_VERSIONS, conventions, FORMATS, type Format, MAX_PAGES, PROFILES, UNITS } from "@galley/formats";
 import type { Plan } from "@galley/jobs";
 import type { Delivery, Selection } from "@galley/storage";
 import { parseLocation, STALL_SECONDS, TRIES, UsageError } from "@galley/storage";
@@ -21,6 +21,16 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
       throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
     return value;
   };
+}
+
+/** `3-7,12` or `5-`. */
+export function pageRanges(text: string): NonNullable<Plan["pages"]> {
+  return text.split(",").map((range) => {
+    const [, first, dash, last] = /^\s*(\d+)\s*(?:([-–])\s*(\d*))?\s*$/.exec(range) ?? [];
+    const [from, to] = [Number(first), Number(dash ? last || MAX_PAGES : first)];
+    if (!(from >= 1 && to >= from)) throw new InvalidArgumentError("Give pages from 1 upwards, such as 3-7,12 or 5-.");
+    return [from, to];
+  });
 }
 
 function formatList(text: string, earlier: Format[] = []): Format[] {
@@ -43,13 +53,14 @@ export function withFormatOptions(command: Command): Command {
     .addOption(new Option("--alto-version <version>", "default: 4.4").choices(ALTO_VERSIONS))
     .addOption(new Option("--units <units>", "of ALTO coordinates (default: pixel)").choices(UNITS))
     .option("--dpi <number>", "the resolution of pages that state none", positive)
+    .option("--pdf-dpi <number>", "make PDFs small: JPEG images at no more than this resolution", wholeNumber(20, 2400))
     .option("--iiif-base <url>", "the URL under which the results will be served")
     .option("--iiif-canvas <url>", "each canvas's URL, with {name}, {stem} and {page} to fill in");
 }
 
 export function deliveryOf(flags: DeliveryFlags): Delivery {
-  const { profile, altoVersion, units, dpi, iiifBase, iiifCanvas } = flags;
-  const output = { profile, altoVersion, units, dpi, iiifBase, iiifCanvas };
+  const { profile, altoVersion, units, dpi, pdfDpi, iiifBase, iiifCanvas } = flags;
+  const output = { profile, altoVersion, units, dpi, pdfDpi, iiifBase, iiifCanvas };
   return { out: parseLocation(flags.out), formats: [...new Set(flags.format ?? conventions(output).formats)], output };
 }
 
@@ -60,6 +71,8 @@ export interface ModelFlags {
 export interface PlanFlags extends DeliveryFlags, ModelFlags, ReadingFlags {
   manifest?: string;
   force?: boolean;
+  pages?: Plan["pages"];
+  volume?: boolean;
 }
 
 export function withModelOption(command: Command): Command {
@@ -74,13 +87,15 @@ export function withSourceOptions(command: Command): Command {
 
 export function withPlanOptions(command: Command): Command {
   command.requiredOption("-o, --out <location>", "the folder or s3:// prefix for the results");
-  return withSourceOptions(command).option("--force", "read again what is already done");
+  return withSourceOptions(command)
+    .option("--pages <ranges>", "the pages to read of each source, such as 3-7,12", pageRanges)
+    .option("--force", "read again what is already done");
 }
 
 export function planOf(flags: PlanFlags): Plan {
   const delivery = deliveryOf(flags);
   const formats = [...new Set<Format>(["json", ...delivery.formats])];
-  return { ...delivery, formats, settings: settingsOf(flags), force: Boolean(flags.force) };
+  return { ...delivery, formats, settings: settingsOf(flags), force: Boolean(flags.force), pages: flags.pages };
 }
 
 export function selectionOf(inputs: string[], { manifest }: PlanFlags): Selection {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { cut } from "./errors.ts";
 
@@ -29,6 +30,12 @@ export function allOf(bytes: Bytes): Buffer {
 
 export function* blocksOfBytes(bytes: Bytes, start = 0, end = bytes.length): Iterable<Buffer> {
   for (let at = start; at < end; at += BLOCK) yield bytes.subarray(at, Math.min(end, at + BLOCK));
+}
+
+export function sha256Of(bytes: Bytes): string {
+  const hash = createHash("sha256");
+  for (const block of blocksOfBytes(bytes)) hash.update(block);
+  return hash.digest("hex");
 }
 
 /** Takes over an open file. */

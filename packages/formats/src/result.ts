@@ -131,6 +131,17 @@ const resultSchema = z
       revision: z.string().describe("Size, and ETag or the file's times"),
       sha256: z.string(),
       pageCount: z.int().positive().optional().describe("The source's pages, when the result holds only some of them"),
+      origin: z
+        .object({
+          manifest: z.string(),
+          title: z.string().optional(),
+          order: z.int().positive().describe("From 1"),
+          count: z.int().positive().describe("The pages that the manifest lists"),
+          label: z.string().optional(),
+          canvas: z.object({ id: z.string(), width: z.number(), height: z.number() }).optional(),
+        })
+        .optional()
+        .describe("The source's place in the METS or IIIF manifest that named it"),
     }),
     engine: z.object({
       version: z.string(),

@@ -13,6 +13,7 @@ import {
   type Source,
   type SourceEntry,
   type Tally,
+  UsageError,
   unavailable,
 } from "@galley/storage";
 import pMap from "p-map";
@@ -20,6 +21,7 @@ import type { Plan } from "./plan.ts";
 import { processSource } from "./results/process-source.ts";
 import type { JobContext } from "./results/read-pages.ts";
 import { type RunNote, writeRunNote } from "./results/run-failures.ts";
+import { withdrawRenamed } from "./results/stale.ts";
 
 export interface LocalRun {
   plan: Plan;
@@ -54,6 +56,10 @@ export async function readLocally(given: JobContext, run: LocalRun): Promise<Tal
       note.skipped.push(entry);
     } else sources.push(entry);
   }
+  if (sources.length === 0) {
+    const others = tally.skipped ? `; ${tally.skipped} other files were skipped` : "";
+    throw new UsageError(`there is no scan to read in ${selection.manifest ?? selection.inputs.join(", ")}${others}`);
+  }
   await prepareOutput(plan.out);
 
   let pagesRead = 0;
@@ -75,6 +81,7 @@ export async function readLocally(given: JobContext, run: LocalRun): Promise<Tal
   report();
   pool.expect(sources.length);
   await pMap(sources, read, { concurrency: pool.maxInFlight });
+  await withdrawRenamed(context, plan.out, sources);
   await writeRunNote(store, plan.out, { ...note, selection, finished: new Date().toISOString() });
   return tally;
 }

@@ -14,6 +14,13 @@ export interface Plan extends Delivery {
   settings: RecognitionSettings;
   /** Read again what is already done. */
   force: boolean;
+  /** The pages to read of each source, where not all are wanted. */
+  pages?: [first: number, last: number][];
+}
+
+export function selectedPages({ pages = [[1, Infinity]] }: Pick<Plan, "pages">, pageCount: number): number[] {
+  const isWanted = (number: number): boolean => pages.some(([first, last]) => number >= first && number <= last);
+  return Array.from({ length: pageCount }, (_, i) => i + 1).filter(isWanted);
 }
 
 /** The code and the models that do the reading. */

@@ -1,18 +1,10 @@
 /** Telling Galley's own files from a user's, so that results are never read as scans nor scans overwritten. */
-import { asBuffer, FORMATS, hasSourceExtension, outputNames } from "@galley/formats";
+import { FORMATS, hasSourceExtension, outputNames, PDF_MARK } from "@galley/formats";
 import { isSourceFault } from "./errors.ts";
 import type { Store, StoredObject } from "./store/store.ts";
 
 const ENDINGS = FORMATS.flatMap((format) => outputNames("", format));
-const PDF_MARK = Buffer.from("%Searchable copy by Galley\n");
 const PDF_TAIL_BYTES = 128;
-
-/** Adds a comment before the closing `startxref`, where it moves no offset and one short read finds it. */
-export function markPdf(body: Uint8Array): Uint8Array {
-  const pdf = asBuffer(body);
-  const at = pdf.lastIndexOf("startxref");
-  return Buffer.concat([pdf.subarray(0, at), PDF_MARK, pdf.subarray(at)]);
-}
 
 /** Whose PDF lies at this location, if any does. */
 export async function pdfOwner(store: Store, uri: string): Promise<"galley" | "user" | undefined> {

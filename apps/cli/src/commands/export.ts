@@ -10,10 +10,8 @@ import {
   withFormatOptions,
 } from "@galley/command";
 import { hasSourceExtension, outputNames, ResultError, sourceName } from "@galley/formats";
-import type { Result } from "@galley/formats/result";
 import type { JobContext } from "@galley/jobs";
-import { readResult, resultLocation, unchanged, withSource, writeFormats } from "@galley/jobs";
-import { withCorrections } from "@galley/review/corrections";
+import { deliverStored, faultsOf, sourceState, withResult } from "@galley/jobs";
 import type { Store } from "@galley/storage";
 import {
   checkBuckets,
@@ -32,6 +30,7 @@ import {
 } from "@galley/storage";
 import type { Command } from "commander";
 import pMap from "p-map";
+import { Notices } from "./notices.ts";
 
 type ExportFlags = Partial<DeliveryFlags> & EngineFlags & { sources?: string };
 
@@ -42,6 +41,7 @@ interface Stored {
   /** False for other JSON that a folder may hold, such as a scanner's log. */
   expected: boolean;
   delivery: Delivery;
+  unreadable?: string;
 }
 
 async function* listStored(store: Store, input: string, flags: ExportFlags): AsyncIterable<Stored> {
@@ -54,7 +54,11 @@ async function* listStored(store: Store, input: string, flags: ExportFlags): Asy
   }
   const delivery = deliveryOf({ ...flags, out: flags.out ?? input });
   for await (const { uri, unreadable } of store.list(input)) {
-    if (unreadable) throw new UsageError(`${uri}: ${unreadable}`);
+    // It may be a folder full of results, so it must not pass as skipped.
+    if (unreadable) {
+      yield { uri, name: uri, expected: true, delivery, unreadable };
+      continue;
+    }
     const name = sourceName(safeName(pathBelow(input, uri) ?? ""));
     if (name && !name.split("/").includes(STATE_FOLDER))
       yield { uri, name, expected: hasSourceExtension(name), delivery };
@@ -81,23 +85,24 @@ async function findStored(store: Store, inputs: string[], flags: ExportFlags): P
   return [...new Set(writers.values())];
 }
 
-async function write(context: JobContext, stored: Stored, result: Result, sources?: string): Promise<number> {
-  const { name, delivery } = stored;
-  const uri = sources ? inFolder(sources, name) : result.source.uri;
-  const isInPlace = resultLocation(delivery.out, name) === stored.uri;
-  const formats = delivery.formats.filter((format) => !(isInPlace && format === "json"));
-  return withSource(context, { uri, name }, (fetch) => {
-    const file = async (): Promise<{ path: string; revision: string }> => {
-      const { path, revision } = await fetch().catch((error) => {
-        if (!(error instanceof SourceFailure)) throw error;
-        throw new SourceFailure(
-          error.code,
-          `a PDF needs the scan ${uri}: ${error.message}; if it has moved, give --sources`,
-        );
-      });
-      return unchanged(context.pool, uri, { path, revision }, result);
-    };
-    return writeFormats(context, { ...delivery, formats }, { name, result, file, onlyMissing: false });
+/** @throws SourceFailure, after writing what can be written. */
+function write(
+  context: JobContext,
+  { uri, name, delivery }: Stored,
+  sources: string | undefined,
+  written: (files: number) => void,
+): Promise<void> {
+  return withResult(context.store, uri, async (open) => {
+    const moved = sources && inFolder(sources, name);
+    const scan = moved ?? open.result.source.uri;
+    const state = await sourceState(context.store, uri, open.result, moved);
+    if (state === "changed")
+      throw new SourceFailure("changed", `${scan} has changed since it was read: run galley ocr again`);
+    if (state === "gone") context.onNotice?.(`${scan} is gone, so ${uri} cannot be checked against it`);
+    const faults = await faultsOf(open.result);
+    written(await deliverStored(context, delivery, { resultUri: uri, name, moved }, { ...open, faults }, true));
+    const [number, fault] = [...faults].find(([, fault]) => fault) ?? [];
+    if (fault) throw new SourceFailure(fault.code, `page ${number} was not read: ${fault.message}`);
   });
 }
 
@@ -113,16 +118,15 @@ async function exportResults(typed: string[], flags: ExportFlags): Promise<void>
   if (out) await prepareOutput(out);
 
   const progress = await startProgress();
+  const notices = new Notices(progress.say);
+  context.onNotice = notices.add;
   const tally = { done: 0, failed: 0, skipped: 0, files: 0 };
   const exportOne = async (stored: Stored): Promise<"done" | "failed" | "skipped"> => {
     try {
-      const result = await readResult(context.store, stored.uri);
-      if (!result) throw new SourceFailure("missing", "no such file");
-      const files = await write(context, stored, await withCorrections(context.store, stored.uri, result), sources);
-      tally.files += files;
-      const unread = result.pages.find((page) => page.status === "failed");
-      if (unread)
-        throw new SourceFailure(unread.error.code, `page ${unread.number} was not read: ${unread.error.message}`);
+      if (stored.unreadable) throw new SourceFailure("unreadable", stored.unreadable);
+      await write(context, stored, sources, (files) => {
+        tally.files += files;
+      });
       return "done";
     } catch (error) {
       if (error instanceof ServiceError) throw error;
@@ -143,7 +147,7 @@ async function exportResults(typed: string[], flags: ExportFlags): Promise<void>
   const { done, failed, skipped, files } = tally;
   const passedOver = skipped ? `; ${counted(skipped, "other file")} skipped` : "";
   console.log(
-    `${counted(done + failed, "result")}: ${done} done, ${failed} failed; ${counted(files, "file")} written${passedOver}`,
+    `${counted(done + failed, "result")}: ${done} done, ${failed} failed; ${counted(files, "file")} written${passedOver}${notices.rest}`,
   );
   if (failed) process.exitCode = EXIT.someFailed;
 }

@@ -13,29 +13,39 @@ import {
 } from "@galley/command";
 import { readLocally } from "@galley/jobs";
 import type { Command } from "commander";
+import { Notices } from "./notices.ts";
+import { forOutput, print, STANDARD, savedInput } from "./standard-streams.ts";
 
-async function ocr(inputs: string[], flags: PlanFlags & EngineFlags & { json?: boolean }): Promise<void> {
+async function ocr(typed: string[], given: PlanFlags & EngineFlags & { json?: boolean }): Promise<void> {
+  const prints = given.out === STANDARD;
+  const flags = prints ? await forOutput(typed, given) : given;
+  const inputs = typed.includes(STANDARD) ? [await savedInput(typed)] : typed;
   const [selection, plan] = [selectionOf(inputs, flags), planOf(flags)];
   const context = await openJobContext(flags);
   const progress = await startProgress();
+  const notices = new Notices(progress.say);
   const failures: object[] = [];
-  const tally = await readLocally(context, {
-    plan,
-    selection,
-    tries: flags.tries,
-    progress: ({ done, failed, total }, pages) => progress.update(done + failed, total, counted(pages, "page")),
-    say: progress.say,
-    failed(uri, error) {
-      failures.push({ uri, ...error });
-      progress.say(`failed: ${uri}: ${error.message}`);
+  const tally = await readLocally(
+    { ...context, onNotice: notices.add },
+    {
+      plan,
+      selection,
+      tries: flags.tries,
+      progress: ({ done, failed, total }, pages) => progress.update(done + failed, total, counted(pages, "page")),
+      say: progress.say,
+      failed(uri, error) {
+        failures.push({ uri, ...error });
+        progress.say(`failed: ${uri}: ${error.message}`);
+      },
     },
-  }).finally(() => {
+  ).finally(() => {
     progress.stop();
     return context.pool.close();
   });
   const seconds = Number(process.uptime().toFixed(1));
-  if (flags.json) console.log(JSON.stringify({ ...tally, pending: 0, seconds, failures }));
-  else console.log(`${summary(tally)}; ${seconds} s\nResults are in ${plan.out}`);
+  if (prints) await print(flags);
+  else if (flags.json) console.log(JSON.stringify({ ...tally, pending: 0, seconds, failures, notes: notices.shown }));
+  else console.log(`${summary(tally)}; ${seconds} s\nResults are in ${plan.out}${notices.rest}`);
   if (tally.failed) process.exitCode = EXIT.someFailed;
 }
 
@@ -43,6 +53,6 @@ export function registerOcr(program: Command): void {
   const command = program
     .command("ocr")
     .description("read scans on this machine")
-    .argument("[input...]", "files, folders or s3:// prefixes");
+    .argument("[input...]", "files, folders or s3:// prefixes, or - for standard input");
   withEngineOptions(withPlanOptions(command)).option("--json", "print the summary as JSON").action(ocr);
 }

@@ -1,6 +1,6 @@
 /** Galley for a user's own program: `import { openGalley } from "galley-ocr"`. */
 import { rm, writeFile } from "node:fs/promises";
-import { checkModel, ENGINE_DEFAULTS, openJobContext, settingsOf } from "@galley/command";
+import { checkModel, checkPlatform, ENGINE_DEFAULTS, openJobContext, pageRanges, settingsOf } from "@galley/command";
 import { FORMATS, type OutputOptions, type StoredFormat } from "@galley/formats";
 import type { Result } from "@galley/formats/result";
 import type { Output } from "@galley/formats/write";
@@ -8,6 +8,7 @@ import type { RecognitionSettings } from "@galley/jobs";
 import { readSource, writeResult } from "@galley/jobs";
 import type { Source } from "@galley/storage";
 import { lastSegment, parseLocation, spoolPath, UsageError } from "@galley/storage";
+import { checkOptions, OUTPUT_RULES } from "./options.ts";
 
 export type { Box, Line, Point, Word } from "@galley/core/result";
 export type { FailedPage, Page, ReadPage, Result } from "@galley/formats/result";
@@ -26,6 +27,11 @@ export interface GalleyOptions {
   pageMemory?: number;
 }
 
+export interface ReadOptions extends RecognitionSettings {
+  /** The pages to read, such as "3-7,12". Default: all. */
+  pages?: string;
+}
+
 export interface WriteOptions extends OutputOptions {
   /** The source's name, from which the files' names come. Default: the end of the result's source URI. */
   name?: string;
@@ -35,7 +41,7 @@ export interface WriteOptions extends OutputOptions {
 
 export interface Galley {
   /** Reads every page of a file. A page that fails is in the result; a file that cannot be opened rejects, with a `code`. */
-  read(input: Input, settings?: RecognitionSettings): Promise<Result>;
+  read(input: Input, options?: ReadOptions): Promise<Result>;
   /** Makes the files of one format from a result, in memory. */
   write(result: Result, format: StoredFormat, options?: WriteOptions): Promise<Output[]>;
   /** Ends the engine processes. A program does not exit until this is called. */
@@ -55,16 +61,31 @@ async function withSource<T>(input: Input, work: (source: Source) => Promise<T>)
 
 /** Pages are read in child processes, which start when first needed, so they never block or crash the caller. */
 export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
+  const number = "a number above 0";
+  checkOptions("openGalley", options, { model: "text", workers: number, pageSeconds: number, pageMemory: number });
+  checkPlatform();
   const { pageSeconds = ENGINE_DEFAULTS.pageSeconds, pageMemory = ENGINE_DEFAULTS.pageMemory } = options;
   const context = await openJobContext({ ...ENGINE_DEFAULTS, ...options, pageSeconds, pageMemory });
   return {
     async read(input, asked = {}) {
+      const text = "text";
+      checkOptions("read", asked, {
+        language: text,
+        mode: text,
+        recogniser: text,
+        decoder: text,
+        wordClassifier: text,
+        pages: text,
+      });
+      const pages = asked.pages === undefined ? undefined : pageRanges(asked.pages);
       const settings = settingsOf({ ...asked, lang: asked.language });
       checkModel(context.manifest, settings);
-      const result = await withSource(input, (source) => readSource(context, source, settings));
+      const result = await withSource(input, (source) => readSource(context, source, settings, pages));
       return typeof input === "string" ? result : { ...result, source: { ...result.source, uri: FROM_MEMORY } };
     },
-    async write(result, format, { name, source = result.source.uri, ...output } = {}) {
+    async write(result, format, asked = {}) {
+      checkOptions("write", asked, { ...OUTPUT_RULES, name: "text", source: "anything" });
+      const { name, source = result.source.uri, ...output } = asked;
       if (!FORMATS.includes(format) || (format as string) === "overlay")
         throw new UsageError(`there is no format "${format}" to write`);
       if (format === "pdf" && source === FROM_MEMORY)

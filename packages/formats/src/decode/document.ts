@@ -1,4 +1,4 @@
-import { asBuffer } from "../bytes.ts";
+import { allOf, asBytes, type Bytes } from "../bytes.ts";
 import { blamingSource } from "../errors.ts";
 import { checkBytes } from "./limits.ts";
 import { openRaster } from "./raster.ts";
@@ -18,9 +18,9 @@ async function open(bytes: Buffer): Promise<Document> {
  * Opens a source by its content, reading headers only. The bytes must stay as they are until `close`.
  * @throws SourceError
  */
-export async function openDocument(bytes: Uint8Array): Promise<Document> {
+export async function openDocument(bytes: Uint8Array | Bytes): Promise<Document> {
   checkBytes(bytes.length);
-  const { pageCount, page, photograph, close } = await blamingSource(() => open(asBuffer(bytes)));
+  const { pageCount, page, photograph, close } = await blamingSource(() => open(allOf(asBytes(bytes))));
   const checked =
     <T>(decode: (number: number) => Promise<T>) =>
     async (number: number): Promise<T> => {

@@ -17,6 +17,8 @@ export interface OutputOptions {
   units?: Units;
   /** The resolution of pages that state none. */
   dpi?: number;
+  /** Makes a small PDF, whose images are JPEG at no more than this resolution. */
+  pdfDpi?: number;
   /** The URL under which the results will be served. */
   iiifBase?: string;
   /** Each canvas's URL, with {name}, {stem} and {page} to be filled in. */
@@ -55,6 +57,9 @@ export function conventions({ profile, altoVersion, units }: OutputOptions): Con
   const base = profile ? CONVENTIONS[profile] : PLAIN;
   return { ...base, altoVersion: altoVersion ?? base.altoVersion, units: units ?? base.units };
 }
+
+/** A comment near the end of each PDF that Galley writes, where one short read finds it. */
+export const PDF_MARK = "%Searchable copy by Galley\n";
 
 export const CONTENT_TYPES: Record<Format, string> = {
   json: "application/json",

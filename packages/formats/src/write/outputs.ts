@@ -19,8 +19,8 @@ export interface StreamedOutput extends Omit<Output, "body"> {
 const WRITERS: Record<Exclude<StoredFormat, "csv">, () => Promise<Writer>> = {
   json:
     async () =>
-    ({ result }) =>
-      writeJson(result),
+    ({ result: { pages, ...head } }) =>
+      writeJson(head, pages),
   txt: async () => writeText,
   md: async () => (await import("./markdown.ts")).writeMarkdown,
   alto: async () => (await import("./alto.ts")).writeAlto,

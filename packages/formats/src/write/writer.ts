@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Bytes } from "../bytes.ts";
 import type { PagedResult, Pages } from "../paged.ts";
 import type { Page, ReadPage } from "../result.ts";
 import type { OutputOptions } from "./options.ts";
@@ -24,7 +25,7 @@ export interface Order {
   /** The pages that belong in this file. There may be thousands, so a writer holds one at a time. */
   pages: Pages<PlacedPage>;
   options: OutputOptions;
-  source?: Uint8Array;
+  source?: Uint8Array | Bytes;
 }
 
 /** A file's content, piece by piece. */

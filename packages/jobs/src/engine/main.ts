@@ -1,11 +1,11 @@
 /** The engine process: the only place where pixels are decoded and read. */
-import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { loadModels, readManifest } from "@galley/core/models";
-import { storedPage } from "@galley/formats";
+import { type OpenBytes, sha256Of, storedPage } from "@galley/formats";
 import { type Document, openDocument, type Scan } from "@galley/formats/decode";
-import { type Output, writeOutputs } from "@galley/formats/write";
-import { folderStore, SourceFailure } from "@galley/storage";
+import { openFile } from "@galley/storage";
+import { Staging } from "../results/staging.ts";
+import { stageHere } from "../results/write-formats.ts";
 import type { SourceFile } from "./protocol.ts";
 import { readInMode } from "./read-in-mode.ts";
 import { serve } from "./serve.ts";
@@ -16,20 +16,22 @@ type Models = Awaited<ReturnType<typeof loadModels>>;
 /** By path. The first is the one that reads unless an order names another. */
 const loaded = new Map<string, Models>();
 /** The last source stays open, since its next page is the likeliest request. */
-let current: (SourceFile & { bytes: Buffer; document: Document; shown?: { number: number; scan: Scan } }) | undefined;
-
-async function bytesOf({ path }: SourceFile): Promise<Buffer> {
-  const bytes = await folderStore.read(path);
-  if (!bytes) throw new SourceFailure("missing", "the file was removed while it was being read");
-  return bytes;
-}
+let current:
+  | (SourceFile & { bytes: OpenBytes; document: Document; shown?: { number: number; scan: Scan } })
+  | undefined;
 
 async function opened(file: SourceFile): Promise<NonNullable<typeof current>> {
   if (current?.path === file.path && current.revision === file.revision) return current;
   current?.document.close();
+  current?.bytes.close();
   current = undefined;
-  const bytes = await bytesOf(file);
-  current = { ...file, bytes, document: await openDocument(bytes) };
+  const bytes = openFile(file.path);
+  try {
+    current = { ...file, bytes, document: await openDocument(bytes) };
+  } catch (error) {
+    bytes.close();
+    throw error;
+  }
   return current;
 }
 
@@ -50,7 +52,7 @@ serve({
 
   async open(file) {
     const { bytes, document } = await opened(file);
-    return { sha256: hash("sha256", bytes), pageCount: document.pageCount };
+    return { sha256: sha256Of(bytes), pageCount: document.pageCount };
   },
 
   async read({ file, number, settings, overlay, model }) {
@@ -66,12 +68,7 @@ serve({
     return { page, overlay: await drawOverlay(image, reading, trace) };
   },
 
-  async write({ name, format, result, options, file }) {
-    const outputs: Output[] = [];
-    const source = file && (await bytesOf(file));
-    for await (const output of writeOutputs(name, format, result, options, source)) outputs.push(output);
-    return outputs;
-  },
+  write: ({ folder, ...order }) => stageHere(new Staging(folder), order),
 
   tile: async (order) => (await import("./pictures.ts")).drawTile(await shown(order), order),
   line: async (order) => (await import("./pictures.ts")).drawLine(await shown(order), order),

@@ -1,9 +1,10 @@
 import type { Box, Line } from "@galley/core/result";
-import type { OutputOptions, StoredFormat } from "@galley/formats";
-import type { ReadPage, Result } from "@galley/formats/result";
-import type { Output } from "@galley/formats/write";
+import type { OutputOptions, ResultHead, StoredFormat } from "@galley/formats";
+import type { ReadPage } from "@galley/formats/result";
 import type { Failure } from "@galley/storage";
 import type { RecognitionSettings } from "../plan.ts";
+import type { HeldPages } from "../results/page-file.ts";
+import type { StagedFile } from "../results/staging.ts";
 
 /** An engine opens the file itself, so a source's bytes never cross between processes. */
 export interface SourceFile {
@@ -34,9 +35,12 @@ export interface PageOrder {
 export interface FormatOrder {
   name: string;
   format: StoredFormat;
-  result: Result;
+  head: ResultHead;
+  pages: HeldPages;
   options: OutputOptions;
   file?: SourceFile;
+  /** For files that are too large to send back. The caller removes it. */
+  folder: string;
 }
 
 export interface TileOrder {
@@ -58,7 +62,7 @@ export interface Tasks {
   load(models: ModelFolder): Promise<void>;
   open(file: SourceFile): Promise<Opened>;
   read(order: PageOrder): Promise<{ page: ReadPage; overlay?: Uint8Array }>;
-  write(order: FormatOrder): Promise<Output[]>;
+  write(order: FormatOrder): Promise<StagedFile[]>;
   tile(order: TileOrder): Promise<Uint8Array>;
   line(order: LineOrder): Promise<Uint8Array>;
   /** The CPU time that the process has used. */

@@ -4,7 +4,10 @@ import { inFolder, lastSegment, STATE_FOLDER } from "@galley/storage";
 import pMap from "p-map";
 import { shortDigest } from "../plan.ts";
 
-const AT_ONCE = { concurrency: 16 };
+export interface FinishedPage {
+  page: Page;
+  overlay?: Uint8Array;
+}
 
 /** The finished pages of a long document, kept until its result is whole. */
 export class Checkpoints {
@@ -15,12 +18,14 @@ export class Checkpoints {
     private readonly store: Store,
     out: string,
     identity: unknown[],
+    private readonly withOverlays: boolean,
   ) {
-    this.folder = inFolder(out, `${STATE_FOLDER}/pages/${shortDigest(...identity)}`);
+    this.folder = inFolder(out, `${STATE_FOLDER}/pages/${shortDigest(...identity, withOverlays)}`);
   }
 
-  save(page: Page): Promise<void> {
-    return this.store.write(this.locate(page.number), JSON.stringify(page), "application/json");
+  async save({ page, overlay }: FinishedPage): Promise<void> {
+    if (overlay) await this.store.write(this.locate(page.number, "png"), overlay, "image/png");
+    await this.store.write(this.locate(page.number), JSON.stringify(page), "application/json");
   }
 
   async numbers(): Promise<Set<number>> {
@@ -32,18 +37,26 @@ export class Checkpoints {
     return numbers;
   }
 
-  /** Leaves out a page that has vanished since it was listed. */
-  async load(numbers: Iterable<number>): Promise<Page[]> {
-    const bodies = await pMap(numbers, (number) => this.store.read(this.locate(number)), AT_ONCE);
-    return bodies.flatMap((body) => (body ? [JSON.parse(body.toString())] : []));
+  /** Gives nothing for a page that has vanished or is damaged, so that it is read again. */
+  async load(number: number): Promise<FinishedPage | undefined> {
+    const json = (await this.store.read(this.locate(number)))?.toString() ?? "";
+    const overlay = this.withOverlays ? await this.store.read(this.locate(number, "png")) : undefined;
+    try {
+      const page = JSON.parse(json);
+      return page.number === number ? { page, overlay } : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   /** The result is stored by now, so a page left behind costs only its space. */
-  async clear(numbers: Iterable<number>): Promise<void> {
-    await pMap(numbers, (number) => this.store.remove(this.locate(number)), AT_ONCE).catch(() => {});
+  async clear(numbers: number[]): Promise<void> {
+    const kinds = this.withOverlays ? ["json", "png"] : ["json"];
+    const uris = numbers.flatMap((number) => kinds.map((kind) => this.locate(number, kind)));
+    await pMap(uris, (uri) => this.store.remove(uri), { concurrency: 16 }).catch(() => {});
   }
 
-  private locate(number: number): string {
-    return inFolder(this.folder, `${number}.json`);
+  private locate(number: number, kind = "json"): string {
+    return inFolder(this.folder, `${number}.${kind}`);
   }
 }

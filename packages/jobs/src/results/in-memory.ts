@@ -1,30 +1,39 @@
 /** Reading and writing for a caller that keeps the results itself: nothing is stored, so nothing is skipped or resumed. */
-
+import { readFile } from "node:fs/promises";
 import type { OutputOptions, StoredFormat } from "@galley/formats";
 import type { Result } from "@galley/formats/result";
 import { type Output, writeOutputs } from "@galley/formats/write";
-import type { Source } from "@galley/storage";
+import { type Source, SourceFailure } from "@galley/storage";
 import pMap from "p-map";
-import { type Plan, provenance, type RecognitionSettings } from "../plan.ts";
-import { fileOf, resultOf, withSource } from "./process-source.ts";
+import { type Plan, provenance, type RecognitionSettings, selectedPages } from "../plan.ts";
+import { headOf } from "./assemble.ts";
+import { fileOf, withSource } from "./fetch-source.ts";
 import { type JobContext, readOne } from "./read-pages.ts";
-import { unchanged, writeInEngine } from "./write-formats.ts";
+import { withStaging } from "./staging.ts";
+import { holdPages, stageFormat, unchanged } from "./write-formats.ts";
 
-export function readSource(context: JobContext, source: Source, settings: RecognitionSettings): Promise<Result> {
+export function readSource(
+  context: JobContext,
+  source: Source,
+  settings: RecognitionSettings,
+  pages?: Plan["pages"],
+): Promise<Result> {
   const { pool, identity } = context;
-  const plan: Plan = { out: "", formats: [], output: {}, settings, force: true };
+  const plan: Plan = { out: "", formats: [], output: {}, settings, force: true, pages };
   return withSource(context, source, async (fetch) => {
     const copy = await fetch();
     const file = fileOf(copy);
-    const { opened, first } = await pool.use(async (engine) => {
+    const { opened, first, numbers } = await pool.use(async (engine) => {
       const opened = { ...source, file, ...(await engine.run("open", file)) };
-      return { opened, first: await readOne(context, plan, opened, engine, 1) };
+      const [number, ...numbers] = selectedPages(plan, opened.pageCount);
+      if (!number) throw new SourceFailure("no-such-page", `pages names none of its pages: it has ${opened.pageCount}`);
+      return { opened, numbers, first: await readOne(context, plan, opened, engine, number) };
     });
-    const numbers = Array.from({ length: opened.pageCount - 1 }, (_, i) => i + 2);
     const rest = await pMap(numbers, (number) => pool.use((engine) => readOne(context, plan, opened, engine, number)), {
       concurrency: pool.size,
     });
-    return resultOf(source.uri, copy, opened.sha256, provenance(identity, settings), [first, ...rest]);
+    const head = headOf(opened, copy, provenance(identity, settings), 1 + rest.length);
+    return { ...head, pages: [first, ...rest].map(({ page }) => page) };
   });
 }
 
@@ -36,13 +45,20 @@ export async function writeResult(
   options: OutputOptions,
 ): Promise<Output[]> {
   const { name } = source;
-  if (format === "pdf") {
-    return withSource(context, source, async (fetch) => {
-      const file = await unchanged(context.pool, source.uri, fileOf(await fetch()), result);
-      return writeInEngine(context.pool, { name, format, result, options, file });
-    });
+  if (format !== "pdf") {
+    const outputs: Output[] = [];
+    for await (const output of writeOutputs(name, format, result, options)) outputs.push(output);
+    return outputs;
   }
-  const outputs: Output[] = [];
-  for await (const output of writeOutputs(name, format, result, options)) outputs.push(output);
-  return outputs;
+  const { pages, ...head } = result;
+  return withSource(context, source, (fetch) =>
+    withStaging(async (staging) => {
+      const file = await unchanged(context.pool, source.uri, fileOf(await fetch()), head);
+      const document = { name, head, pages: await holdPages(staging, pages), file: async () => file };
+      return pMap(await stageFormat(context.pool, staging, document, format, options), async ({ content, ...made }) => {
+        const body = typeof content === "string" ? await readFile(content) : content;
+        return { name: made.name, contentType: made.contentType, body };
+      });
+    }),
+  );
 }

@@ -1,99 +1,74 @@
-import type { StoredFormat } from "@galley/formats";
-import { outputNames } from "@galley/formats";
-import type { Result } from "@galley/formats/result";
-import { type Output, writeOutputs } from "@galley/formats/write";
-import type { Delivery, Store } from "@galley/storage";
-import { inFolder, isSourceFault, markPdf, pdfOwner, SourceFailure } from "@galley/storage";
+/** Makes a result's files, in this process or in an engine. Nothing is stored yet. */
+import { setImmediate } from "node:timers/promises";
+import type { OutputOptions, Pages, ResultHead, StoredFormat } from "@galley/formats";
+import { streamOutputs } from "@galley/formats/write";
+import { openFile, SourceFailure } from "@galley/storage";
 import type { EnginePool } from "../engine/pool.ts";
 import type { FormatOrder, SourceFile } from "../engine/protocol.ts";
+import { type HeldPages, toPageFile, withPages } from "./page-file.ts";
+import type { StagedFile, Staging } from "./staging.ts";
 
 /** A longer document is written by an engine, since a worker whose event loop stalls loses its jobs. */
-const INLINE_PAGES = 50;
+const INLINE_PAGES = 20;
 
-export interface Writing {
+export interface Document {
   name: string;
-  result: Result;
-  /** The result with people's corrections, from which every format but JSON is written. */
-  corrected?: Result;
+  head: ResultHead;
+  pages: HeldPages;
   /** Fetches the source. Only a PDF needs it. */
   file(): Promise<SourceFile>;
-  /** Leave alone each file that is already as it should be. */
-  onlyMissing: boolean;
 }
 
-export interface Writers {
-  store: Store;
-  pool: EnginePool;
+/** Goes through pages that are parsed on demand, and lets other work run between them. */
+export async function* paced<T>(pages: Pages<T>): AsyncIterable<T> {
+  for (const page of pages) {
+    yield page;
+    if (pages.length > INLINE_PAGES) await setImmediate();
+  }
 }
 
-/** Writing ten pages may take as long as reading one. */
-export function writeInEngine(pool: EnginePool, order: FormatOrder): Promise<Output[]> {
-  return pool.use((engine) => engine.run("write", order, Math.ceil(order.result.pages.length / 10)));
+export async function holdPages(staging: Staging, pages: Pages): Promise<HeldPages> {
+  return pages.length > INLINE_PAGES ? toPageFile(staging, paced(pages)) : [...pages];
 }
 
-async function writeFormat(
-  { store, pool }: Writers,
-  { out, output: options }: Delivery,
-  { name, result, file, onlyMissing }: Writing,
-  format: StoredFormat,
-): Promise<number> {
-  const isPdf = format === "pdf";
-  if (isPdf) {
-    const target = inFolder(out, outputNames(name, format, options)[0]);
-    const owner = await pdfOwner(store, target);
-    if (owner === "user") {
-      throw new SourceFailure("name-taken", `${target} exists and Galley did not make it: choose another --out`);
+export async function stageHere(staging: Staging, order: Omit<FormatOrder, "folder">): Promise<StagedFile[]> {
+  const { name, format, head, options, file } = order;
+  const source = file && openFile(file.path);
+  return withPages(order.pages, async (pages) => {
+    const files: StagedFile[] = [];
+    for await (const output of streamOutputs(name, format, { ...head, pages }, options, source)) {
+      files.push(await staging.add(output.name, output.contentType, output.chunks));
     }
-    if (owner && onlyMissing) return 0;
-  }
-  let outputs: AsyncIterable<Output> | Output[];
-  if (isPdf || (result.pages.length > INLINE_PAGES && format !== "json")) {
-    const order = { name, format, result, options, file: isPdf ? await file() : undefined };
-    outputs = await writeInEngine(pool, order);
-  } else {
-    outputs = writeOutputs(name, format, result, options);
-  }
-  let written = 0;
-  for await (const { name: outputName, body, contentType } of outputs) {
-    const target = inFolder(out, outputName);
-    // Comparing also catches a file that was written with other options, such as another ALTO version.
-    if (onlyMissing && !isPdf && (await store.read(target))?.equals(Buffer.from(body))) continue;
-    await store.write(target, isPdf ? markPdf(body as Uint8Array) : body, contentType);
-    written++;
-  }
-  return written;
+    return files;
+  }).finally(() => source?.close());
 }
 
-/**
- * Writes a result in each format asked for, and gives the number of files written. The JSON goes last, since its
- * presence means that the source is done.
- * @throws SourceFailure, after writing the rest, when a format cannot be made from this source.
- */
-export async function writeFormats(writers: Writers, delivery: Delivery, writing: Writing): Promise<number> {
-  // With no page read, an empty text file would pass for a blank page.
-  const anyRead = writing.result.pages.some((page) => page.status !== "failed");
-  const others = delivery.formats.filter((format) => anyRead && format !== "json" && format !== "overlay");
-  const attempts = await Promise.allSettled(
-    others.map((format) =>
-      writeFormat(
-        writers,
-        delivery,
-        { ...writing, result: writing.corrected ?? writing.result },
-        format as StoredFormat,
-      ),
-    ),
-  );
-  const errors = attempts.flatMap((attempt) => (attempt.status === "rejected" ? [attempt.reason] : []));
-  const outage = errors.find((error) => !isSourceFault(error));
-  if (outage) throw outage;
-  const json = delivery.formats.includes("json") ? await writeFormat(writers, delivery, writing, "json") : 0;
-  if (errors.length) throw errors[0];
-  return attempts.reduce((sum, attempt) => sum + (attempt.status === "fulfilled" ? attempt.value : 0), json);
+/** @throws SourceFailure when the format cannot be made from this source. */
+export async function stageFormat(
+  pool: EnginePool,
+  staging: Staging,
+  { file, ...document }: Document,
+  format: StoredFormat,
+  options: OutputOptions,
+): Promise<StagedFile[]> {
+  const { pages } = document;
+  const count = Array.isArray(pages) ? pages.length : pages.ends.length;
+  const order = { ...document, format, options };
+  if (format !== "pdf" && count <= INLINE_PAGES) return stageHere(staging, order);
+  const sent = { ...order, file: format === "pdf" ? await file() : undefined, folder: await staging.newPath() };
+  // Writing ten pages may take as long as reading one.
+  return pool.use((engine) => engine.run("write", sent, Math.ceil(count / 10)));
 }
 
 /** A changed scan must not be given the text of the old one. @throws SourceFailure */
-export async function unchanged(pool: EnginePool, uri: string, file: SourceFile, result: Result): Promise<SourceFile> {
+export async function unchanged(
+  pool: EnginePool,
+  uri: string,
+  file: SourceFile,
+  head: ResultHead,
+): Promise<SourceFile> {
+  if (file.revision === head.source.revision && uri === head.source.uri) return file;
   const { sha256 } = await pool.use((engine) => engine.run("open", file));
-  if (sha256 !== result.source.sha256) throw new SourceFailure("changed", `${uri} has changed since it was read`);
+  if (sha256 !== head.source.sha256) throw new SourceFailure("changed", `${uri} has changed since it was read`);
   return file;
 }

@@ -1,16 +1,19 @@
 /** Reads one source as a run would, but only some of its pages, and counts the output in place of storing it. */
+import { lazyPages } from "@galley/formats";
 import type { Page } from "@galley/formats/result";
 import {
   fileOf,
+  headOf,
+  holdPages,
   type JobContext,
   type Plan,
   provenance,
   readOne,
-  resultOf,
+  stageFormat,
   withSource,
-  writeFormats,
+  withStaging,
 } from "@galley/jobs";
-import type { SourceEntry, Store } from "@galley/storage";
+import type { SourceEntry } from "@galley/storage";
 import { type Failure, failureOf, ServiceError } from "@galley/storage";
 import { type Row, rowOf } from "../catalogue/row.ts";
 import { lot } from "./sample.ts";
@@ -36,22 +39,14 @@ export interface TrialOptions {
   seed: number;
 }
 
-/** @param given Its pool has one engine, which does nothing else meanwhile. */
-export async function trySource(given: JobContext, source: SourceEntry, options: TrialOptions): Promise<Trial> {
+/** @param context Its pool has one engine, which does nothing else meanwhile. */
+export async function trySource(context: JobContext, source: SourceEntry, options: TrialOptions): Promise<Trial> {
   const { plan, mostPages, seed } = options;
   const trial: Trial = { seconds: 0, bytes: 0, sourceBytes: 0, pageCount: 0, pages: [] };
   if (source.status === "failed") return { ...trial, error: source.error };
   let written = 0;
-  const store: Store = {
-    ...given.store,
-    read: async () => undefined,
-    write: async (_, body) => {
-      written += Buffer.byteLength(body);
-    },
-  };
-  const context = { ...given, store };
   const clock = (): Promise<{ pid: number; seconds: number }> =>
-    given.pool.use((engine) => engine.run("clock", undefined));
+    context.pool.use((engine) => engine.run("clock", undefined));
   let last = { ...(await clock()), wall: performance.now() };
   const lap = async (): Promise<Cost> => {
     const [before, bytes] = [last, written];
@@ -72,7 +67,7 @@ export async function trySource(given: JobContext, source: SourceEntry, options:
     const copy = await fetch();
     const file = fileOf(copy);
     trial.sourceBytes = copy.bytes;
-    const opened = { ...source, file, ...(await given.pool.use((engine) => engine.run("open", file))) };
+    const opened = { ...source, file, ...(await context.pool.use((engine) => engine.run("open", file))) };
     trial.pageCount = opened.pageCount;
     await lapForSource();
     const all = Array.from({ length: opened.pageCount }, (_, i) => ({
@@ -81,18 +76,26 @@ export async function trySource(given: JobContext, source: SourceEntry, options:
     }));
     const read: Page[] = [];
     for (const { number } of all.toSorted((a, b) => a.lot - b.lot).slice(0, mostPages)) {
-      const page = await given.pool.use((engine) => readOne(context, plan, opened, engine, number));
+      const { page, overlay } = await context.pool.use((engine) => readOne(context, plan, opened, engine, number));
+      written += overlay?.length ?? 0;
       read.push(page);
       trial.pages.push({ ...rowOf(source.name, page), ...(await lap()) });
       if (page.status === "failed") trial.error ??= page.error;
     }
     // The pages that were read stand in for the rest, so that each format is written at its full length.
-    const pages = all.map(({ number }) => ({
-      ...(read.find((page) => page.number === number) ?? read[number % read.length]),
-      number,
+    const pages = lazyPages(all.length, (i) => ({
+      ...(read.find((page) => page.number === i + 1) ?? read[(i + 1) % read.length]),
+      number: i + 1,
     }));
-    const result = resultOf(source.uri, copy, opened.sha256, provenance(given.identity, plan.settings), pages);
-    await writeFormats(context, plan, { name: source.name, result, file: async () => file, onlyMissing: false });
+    const head = headOf(opened, copy, provenance(context.identity, plan.settings), pages.length);
+    await withStaging(async (staging) => {
+      const document = { name: source.name, head, pages: await holdPages(staging, pages), file: async () => file };
+      for (const format of plan.formats) {
+        if (format === "overlay" || (format !== "json" && read.every(({ status }) => status === "failed"))) continue;
+        for (const { bytes } of await stageFormat(context.pool, staging, document, format, plan.output))
+          written += bytes;
+      }
+    });
   }).catch((error) => {
     if (error instanceof ServiceError) throw error;
     trial.error ??= failureOf(error);

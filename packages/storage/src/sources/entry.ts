@@ -1,3 +1,4 @@
+import type { ResultHead } from "@galley/formats";
 import type { Failure } from "../errors.ts";
 
 export interface Source {
@@ -6,6 +7,8 @@ export interface Source {
   name: string;
   /** As the listing saw it. A manifest gives none. */
   revision?: string;
+  /** Its place in the METS or IIIF manifest that named it. */
+  origin?: ResultHead["source"]["origin"];
 }
 
 /** How a source ended. `pages` counts those with a result; `reused` marks a source that needed no reading. */

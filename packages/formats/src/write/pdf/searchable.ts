@@ -1,13 +1,14 @@
-import { asBuffer } from "../../bytes.ts";
+import { allOf, asBuffer, asBytes } from "../../bytes.ts";
 import { sniff } from "../../decode/sniff.ts";
 import { blamingSource } from "../../errors.ts";
+import { PDF_MARK } from "../options.ts";
 import { fileName, type Order, printable } from "../writer.ts";
 import { fromImages } from "./from-images.ts";
 import { fromPdf } from "./from-pdf.ts";
 
 export async function* writePdf(order: Order): AsyncIterable<Uint8Array> {
   if (!order.source) throw new TypeError("a searchable PDF needs the source's bytes");
-  const source = asBuffer(order.source);
+  const source = allOf(asBytes(order.source));
   const kind = sniff(source);
   yield blamingSource(async () => {
     const pdf = await (kind === "pdf" ? fromPdf(order, source) : fromImages(order, source, kind));
@@ -16,6 +17,10 @@ export async function* writePdf(order: Order): AsyncIterable<Uint8Array> {
       pdf.setTitle(printable(fileName(order)));
       pdf.setProducer(`Galley ${order.result.engine.version}`);
     }
-    return pdf.save({ objectsPerTick: Infinity, updateFieldAppearances: false, addDefaultPage: false });
+    const saved = asBuffer(
+      await pdf.save({ objectsPerTick: Infinity, updateFieldAppearances: false, addDefaultPage: false }),
+    );
+    const at = saved.lastIndexOf("startxref");
+    return Buffer.concat([saved.subarray(0, at), Buffer.from(PDF_MARK), saved.subarray(at)]);
   });
 }

@@ -62,7 +62,7 @@ export async function readPage(
     width,
     height,
     rotation,
-    language: language?.code ?? null,
+    language: language?.tag ?? null,
     estimatedCer: round(errors / Math.max(1, sum(lines.map((line) => line.text.length))), 4),
     lines,
     diagnostics: {

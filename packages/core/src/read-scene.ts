@@ -2,7 +2,7 @@ import type { Group } from "./lines/search.ts";
 import type { Models } from "./models/load.ts";
 import { sum } from "./numeric/statistics.ts";
 import type { ReadOptions } from "./read-page.ts";
-import { chooseLanguage } from "./recognise/language/language.ts";
+import { chooseLanguage, namedLanguage } from "./recognise/language/language.ts";
 import type { LineEmissions, LineReading } from "./recognise/line-reader.ts";
 import { openRecogniser } from "./recognise/recognisers.ts";
 import { Geometry, round, rounded } from "./report/geometry.ts";
@@ -66,11 +66,11 @@ export async function readSurvey(
 
   const texts = chosen.map(({ index }) => proposals[index].reading.text);
   const language =
-    models.languages.find(({ code }) => code === options.language) ??
+    namedLanguage(options.language, texts, models.languages) ??
     (texts.join("").length >= ENOUGH_TEXT ? chooseLanguage(texts, models.languages) : undefined);
   // Most signs say too little to tell their language by, and any model of spelling is better than none.
   const spelling = language ?? models.languages.at(0);
-  reader.lines.useLanguage(spelling);
+  reader.lines.languages = spelling ? [spelling] : [];
   const reread = await openRecogniser(models, options);
   const read = (patch: Patch, emissions: LineEmissions): LineReading => {
     const reading = reader.lines.read(emissions);
@@ -102,7 +102,7 @@ export async function readSurvey(
     width,
     height,
     rotation: 0,
-    language: language?.code ?? null,
+    language: language?.tag ?? null,
     estimatedCer: round(errors / Math.max(1, sum(lines.map((line) => line.text.length))), 4),
     lines,
     diagnostics: { ...searchFigures(channels), uncovered: [], milliseconds: rounded(watch.milliseconds, 1) },

@@ -1,4 +1,4 @@
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -36,16 +36,26 @@ test.each<[string, (folder: string) => Promise<void>, RegExp]>([
   ["a changed optional part", (folder) => writeFile(join(folder, "slices.bin"), ""), /slices\.bin does not match/],
   ["a cut manifest", (folder) => writeFile(join(folder, MANIFEST), '{"version": 1, "lang'), /is damaged/],
   ["a manifest of null", (folder) => writeFile(join(folder, MANIFEST), "null"), /is damaged/],
-  ["a newer format", editManifest(() => ({ version: MODEL_VERSION + 1 })), /format 2.*Upgrade Galley/],
+  ["a newer format", editManifest(() => ({ version: MODEL_VERSION + 1 })), /format 3.*Upgrade Galley/],
   ["a language without files", editManifest((m) => ({ ...m, languages: ["xx"] })), /is damaged/],
   ["a file outside the folder", editManifest((m) => ({ ...m, files: { ...m.files, "../a.bin": "0" } })), /is damaged/],
 ])("a model with %s is refused", async (_, spoil, message) => {
   const folder = await smallModel();
   await spoil(folder);
-  const error = await loadModels(folder).catch((thrown) => thrown);
+  const error = await readModelFiles(folder).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(ModelError);
   expect(error.message).toMatch(message);
   expect(error.message).toContain(folder);
+});
+
+test("a language is read, and checked, only when it is first used", async () => {
+  const folder = await smallModel();
+  await cp(SHIPPED, folder, { recursive: true });
+  await writeFile(join(folder, "it.ngram"), "cut");
+  const { languages } = await loadModels(folder);
+  const named = (code: string) => languages.find((language) => language.code === code);
+  expect(named("en").ngram.meanCost("the other")).toBeLessThan(3);
+  expect(() => named("it").ngram).toThrow(/it\.ngram does not match/);
 });
 
 const modelDigest = async (folder: string) => digestOf((await readModelFiles(folder)).manifest);
@@ -63,6 +73,6 @@ test("the skimmer is used only with the output layer that taught it", async () =
   const layer = Buffer.from(new Uint8Array(shipped.files.get("output-layer.bin")).with(0, 1));
   const adapted = sealed(new Map(shipped.files).set("output-layer.bin", layer), shipped.manifest.languages);
   const [before, after] = await Promise.all([shipped, adapted].map((files) => openModels(files, "test")));
-  expect(before.skimming).not.toBe(before.network);
-  expect(after.skimming).toBe(after.network);
+  expect(before.print.skimming).not.toBe(before.print.network);
+  expect(after.print.skimming).toBe(after.print.network);
 });

@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
-export const MODEL_VERSION = 1;
+/** Format 2 lists its recognisers and its languages' scripts, each in a file. Format 1 has one recogniser, for Latin print. */
+export const MODEL_VERSION = 2;
 export const MANIFEST = "model.json";
 /** The names that a model's files may have. */
 const PART = /^[\w-]+\.(json|onnx|bin|ngram|words)$/;
@@ -37,17 +38,31 @@ function requiredFiles(languages: string[]): string[] {
   return [...shared, ...languages.flatMap((code) => [`${code}.ngram`, `${code}.words`])];
 }
 
-async function readPart(folder: string, name: string, read?: PartReader): Promise<Buffer> {
-  const refuse = (cause?: string): never => {
-    throw new ModelError(`${folder} is not a whole model: ${name} cannot be read (${cause})`);
-  };
-  if (read) return (await read(name)) ?? refuse("not found");
+function unreadable(folder: string, name: string, cause?: string): never {
+  throw new ModelError(`${folder} is not a whole model: ${name} cannot be read (${cause})`);
+}
+
+function readFromDisk(folder: string, name: string): Buffer {
   try {
     // Every engine starts here, and reading in the background takes more CPU time.
     return readFileSync(join(folder, name));
   } catch (error) {
-    return refuse((error as NodeJS.ErrnoException).code);
+    return unreadable(folder, name, (error as NodeJS.ErrnoException).code);
   }
+}
+
+async function readPart(folder: string, name: string, read?: PartReader): Promise<Buffer> {
+  return read ? ((await read(name)) ?? unreadable(folder, name, "not found")) : readFromDisk(folder, name);
+}
+
+function checked(bytes: Buffer, folder: string, name: string, manifest: Manifest): Buffer {
+  if (sha256(bytes) === manifest.files[name]) return bytes;
+  throw new ModelError(`The model in ${folder} is damaged: ${name} does not match its checksum`);
+}
+
+/** @throws ModelError */
+export function readCheckedPart(folder: string, name: string, manifest: Manifest): Buffer {
+  return checked(readFromDisk(folder, name), folder, name, manifest);
 }
 
 export async function readManifest(folder: string, read?: PartReader): Promise<Manifest> {
@@ -65,8 +80,7 @@ export async function readManifest(folder: string, read?: PartReader): Promise<M
       `The model in ${folder} has format ${version}, and this Galley reads up to ${MODEL_VERSION}. Upgrade Galley.`,
     );
   }
-  if (version !== MODEL_VERSION || !Array.isArray(languages) || !languages.every((code) => /^[\w-]+$/.test(code)))
-    throw damaged;
+  if (!(version >= 1) || !Array.isArray(languages) || !languages.every((code) => /^[\w-]+$/.test(code))) throw damaged;
   if (!requiredFiles(languages).every((name) => typeof files?.[name] === "string")) throw damaged;
   if (!Object.keys(files).every((name) => PART.test(name))) throw damaged;
   return manifest;
@@ -76,12 +90,8 @@ export async function readManifest(folder: string, read?: PartReader): Promise<M
 export async function readModelFiles(folder: string, read?: PartReader): Promise<ModelFiles> {
   const manifest = await readManifest(folder, read);
   const files = new Map<string, Buffer>();
-  for (const name of Object.keys(manifest.files).sort()) {
-    const bytes = await readPart(folder, name, read);
-    if (sha256(bytes) !== manifest.files[name])
-      throw new ModelError(`The model in ${folder} is damaged: ${name} does not match its checksum`);
-    files.set(name, bytes);
-  }
+  for (const name of Object.keys(manifest.files).sort())
+    files.set(name, checked(await readPart(folder, name, read), folder, name, manifest));
   return { manifest, files };
 }
 

@@ -1,21 +1,46 @@
-const ACCENTED = "àáâãäåāăąæçćčďđèéêëēėęěğģìíîïīįķĺļľłñńņňòóôõöøőœŕřśşšșťțùúûüūůűųýÿźżžðþ";
+import { shareLookAlikes } from "./language/scripts.ts";
 
-/** The characters that the shipped network is trained on. A model carries its own copy. */
-export const ALPHABET: string = [
-  " 0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
-  ".,;:!?'\"-—()[]{}/\\&*%+=<>#@$£€¢§¶†°«»„¡¿|_•©®×±½¼¾",
-  `ßıİ${ACCENTED}${ACCENTED.toUpperCase()}`,
+const ACCENTED = "àáâãäåāăąæçćčďđèéêëēėęěğģìíîïīįķĺļľłñńņňòóôõöøőœŕřśşšșťțùúûüūůűųýÿźżžðþ";
+/** Russian in the spellings of before and after 1918, Ukrainian, Belarusian, Serbian and Bulgarian. */
+const CYRILLIC = "абвгдеёжзийклмнопрстуфхцчшщъыьэюяѣіїѳѵєґўђјљњћџ";
+const GREEK = "αβγδεζηθικλμνξοπρστυφχψωςάέήίόύώϊϋ";
+const POLYTONIC = [
+  "ΐΰὰὲὴὶὸὺὼᾶῆῖῦῶᾳῃῳᾴῄῴᾷῇῷῥῤἀἁἂἃἄἅἆἇἐἑἒἓἔἕἠἡἢἣἤἥἦἧἰἱἲἳἴἵἶἷὀὁὂὃὄὅὐὑὒὓὔὕὖὗὠὡὢὣὤὥὦὧᾀᾄᾅᾐᾑᾔᾖᾗᾠᾤᾦᾧ",
+  "ἈἉἊἋἌἍἎἘἙἛἜἝἨἩἫἬἭἮἸἹἼἽὈὉὋὌὍὙὝὨὩὬὭὮὯῬ",
 ].join("");
+/** Abbreviations of early print. The last three are a tilde, an i and an r that stand above the letter before. */
+const ABBREVIATIONS = "ẽĩũ⁊ꝑꝓꝗꝰꝯꝫ\u0303\u0365\u036c";
+export const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+export const FRACTIONS = "½¼¾⅓⅔⅛⅜⅝⅞";
+
+/** The classes that the shipped print network is trained on. A model carries its own copy. */
+export const ALPHABET: string = [
+  ...new Set(
+    shareLookAlikes(
+      [
+        " 0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
+        ".,;:!?'\"-—()[]{}/\\&*%+=<>#@$£€¢§¶†°«»„¡¿|_•©®×±¥‰≤≥~^÷·‡№☐☑",
+        `${FRACTIONS}${SUPERSCRIPTS}ßıİ${ACCENTED}${ACCENTED.toUpperCase()}${ABBREVIATIONS}`,
+        `${CYRILLIC}${CYRILLIC.toUpperCase()}${GREEK}${GREEK.toUpperCase()}${POLYTONIC}`,
+      ].join(""),
+    ),
+  ),
+].join("");
+
+/** Signs that compatibility normalisation would turn into others. */
+const NORMALISED = new RegExp(`[^${FRACTIONS}${SUPERSCRIPTS}ꝰ№µ]+`, "g");
 
 const SPELLINGS: [RegExp, string][] = [
   [/\u0364/g, "\u0308"],
-  [/[‘’‚ʼ`´′‹›]/g, "'"],
+  [/[‘’‚ʼ`´′‹›᾽᾿]/g, "'"],
   [/[“”″]|''/g, '"'],
-  [/(?<=\d)–(?=\d)|[‐‑¬⸗−]/g, "-"],
+  [/(?<![^\d\s(])–(?=\.?\d)|[‐‑¬⸗−]/g, "-"],
   [/[–―]/g, "—"],
   [/ꝛ/g, "r"],
   [/º/g, "°"],
   [/●/g, "•"],
+  [/⁋/g, "¶"],
+  [/✝/g, "†"],
 ];
 
 /**
@@ -24,7 +49,7 @@ const SPELLINGS: [RegExp, string][] = [
  */
 export function foldText(text: string): string {
   return SPELLINGS.reduce((folded, [pattern, spelling]) => folded.replace(pattern, spelling), text)
-    .replace(/[^½¼¾]+/g, (run) => run.normalize("NFKC"))
+    .replace(NORMALISED, (run) => run.normalize("NFKC"))
     .replace(/⁄/g, "/")
     .replace(/\s+/g, " ")
     .replace(/ (?=[,;:!?)\]]|\.(?!\d))|(?<=[([]) /g, "")

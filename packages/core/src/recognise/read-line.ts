@@ -1,8 +1,9 @@
 import { heightAt } from "../lines/baseline.ts";
 import type { TextLine } from "../lines/text-line.ts";
 import type { Rect } from "../regions/boxes.ts";
+import type { Script } from "./language/scripts.ts";
 import type { LineReading } from "./line-reader.ts";
-import { STRIP } from "./network/strip.ts";
+import type { Writing } from "./line-recogniser.ts";
 
 /** A word on its line, in that line's pixels. */
 export interface ReadWord {
@@ -37,15 +38,23 @@ export interface ReadLine extends TextLine {
   contrast: number;
   /** The x-height that the line finder gave. */
   foundXHeight: number;
+  /** That of most of its letters, if it has any. */
+  script?: Script;
+  /** The ISO 639 code of the language that it was read with. */
+  language?: string;
+  writing?: Writing;
   /** It stands outside `words`, `text` and the line's ends. */
   initial?: Initial;
 }
 
 /** Carries a reading from its strip to the line that the strip was cut along. */
-export function placeReading(line: TextLine, { path, step, words, text, posterior, contrast }: LineReading): ReadLine {
+export function placeReading(
+  line: TextLine,
+  { path, step, geometry, words, text, posterior, contrast }: LineReading,
+): ReadLine {
   const { turn, left, right, baseline, outline, glyphs, search } = line;
   const { xHeight } = path;
-  const row = xHeight / STRIP.xHeight;
+  const row = xHeight / geometry.xHeight;
   const placed = words.map(
     ({ text, raw, confidence, errors, box }): ReadWord => ({
       text,
@@ -54,8 +63,8 @@ export function placeReading(line: TextLine, { path, step, words, text, posterio
       errors,
       left: path.left + box.left * step,
       right: path.left + box.right * step,
-      ascent: (STRIP.baseline - box.top) * row,
-      descent: (box.bottom - STRIP.baseline) * row,
+      ascent: (geometry.baseline - box.top) * row,
+      descent: (box.bottom - geometry.baseline) * row,
     }),
   );
   const found = { turn, left, right, baseline, xHeight, outline, glyphs, search };

@@ -52,7 +52,7 @@ it("a frame keeps the six likeliest classes that sorting all its levels finds", 
 });
 
 describe("the line model", () => {
-  const plain = new LineModel(LETTERS, undefined, 0);
+  const plain = new LineModel(LETTERS, [], 0);
 
   it("gives each spelling the sum of all its alignments", () => {
     const property = fc.property(fc.integer(), (seed) => {
@@ -67,7 +67,7 @@ describe("the line model", () => {
         const text = classes.map((c, t) => (c === 0 || c === classes[t - 1] ? "" : "ab"[c - 1])).join("");
         expected.set(text, (expected.get(text) ?? 0) + classes.reduce((chance, c, t) => chance * rows[t][c], 1));
       }
-      const [word] = decodeWords(framesWith(rows.map((row) => [...row, 0])), new LineModel("ab ", undefined, 0), "ab ");
+      const [word] = decodeWords(framesWith(rows.map((row) => [...row, 0])), new LineModel("ab ", [], 0), "ab ");
       fc.pre(word !== undefined);
       // Spellings are followed only while they are likely.
       for (const [text, chance] of expected)
@@ -85,7 +85,7 @@ describe("the line model", () => {
   });
 
   it("lets the n-gram settle what the ink leaves open, and only that", () => {
-    const informed = new LineModel(LETTERS, new Ngram(trainNgram(PROSE, 1000)), 0.4);
+    const informed = new LineModel(LETTERS, [{ script: "Latn", ngram: new Ngram(trainNgram(PROSE, 1000)) }], 0.4);
     expect(texts(decodeWords(seen("t", "bh", "ce"), plain, LETTERS))).toEqual(["tbc"]);
     expect(texts(decodeWords(seen("t", "bh", "ce"), informed, LETTERS))).toEqual(["the"]);
     expect(texts(decodeWords(seen("t", "b", "c"), informed, LETTERS))).toEqual(["tbc"]);
@@ -133,6 +133,8 @@ it("the n-gram's chances add up to 1 after any context, pruned or not", () => {
 it("a language is chosen by likelihood, and none when none fits", () => {
   const language = (code: string, text: string) => ({
     code,
+    script: "Latn",
+    nativeCost: 2.2,
     ngram: new Ngram(trainNgram(text, 1000)),
     dictionary: new Dictionary(trainDictionary(text, 1)),
   });

@@ -88,7 +88,7 @@ export class RunReader {
     private readonly octaves: Octave[],
     models: Models,
   ) {
-    this.lines = new LineReader(octaves[0].planes[0], { scale: 1 }, models);
+    this.lines = new LineReader(octaves[0].planes[0], { scale: 1 }, models.print);
   }
 
   /**

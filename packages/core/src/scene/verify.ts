@@ -40,6 +40,9 @@ function share(text: string, pattern: RegExp): number {
   return (text.match(pattern)?.length ?? 0) / Math.max(1, text.length);
 }
 
+/** The model's first languages are those that the verifier was trained with. */
+const SIGN_LANGUAGES = 5;
+
 function isKnown(word: string, languages: Language[]): boolean {
   return /^\p{L}+$/u.test(word) && languages.some(({ dictionary }) => dictionary.has(word));
 }
@@ -109,7 +112,8 @@ function readingEvidence({ glyphs, reading, beyond, heard }: Proposal, languages
   ];
 }
 
-export function claimOf(proposal: Proposal, languages: Language[]): Claim {
+export function claimOf(proposal: Proposal, known: Language[]): Claim {
+  const languages = known.slice(0, SIGN_LANGUAGES);
   const evidence = [...shapeEvidence(proposal), ...readingEvidence(proposal, languages)];
   const [letters, inContext] = [proposal.reading, proposal.heard].map(({ text }) => lettersOf(text).toLowerCase());
   return { box: proposal.box, letters, evidence, confirmed: letters === inContext && isKnown(letters, languages) };

@@ -52,7 +52,7 @@ export async function adaptHybrid(lesson: Lesson, options: { language?: string; 
   const { models, lines, random, progress } = lesson;
   const { added, rare } = unseenCharacters(
     lines.map((line) => line.text),
-    models.alphabet,
+    models.print.alphabet,
   );
   progress("language", 0);
   const learnt = { ...learnLanguage(lesson, options.language), added, unlearnt: rare };
@@ -66,7 +66,7 @@ export async function adaptHybrid(lesson: Lesson, options: { language?: string; 
   const stored = new Float32Array(new Uint8Array(models.part("output-layer.bin")).buffer);
   const { alphabet, weights } = await adaptOutputLayer(
     await openTrunk(models.part("network.onnx")),
-    withCharacters({ alphabet: models.alphabet, weights: stored }, added),
+    withCharacters({ alphabet: models.print.alphabet, weights: stored }, added),
     usable,
     {
       passes: options.passes ?? clamp(Math.round(LINES_SEEN / usable.length), 3, 40),

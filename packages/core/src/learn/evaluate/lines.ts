@@ -1,7 +1,7 @@
 /** Reading lines that come one to an image, as training material does. */
 import type { GreyImage } from "../../image/grey.ts";
 import type { Models } from "../../models/load.ts";
-import { chooseLanguage, type Language } from "../../recognise/language/language.ts";
+import { PageLanguages } from "../../recognise/language/page-languages.ts";
 import { stripReader } from "../../recognise/line-reader.ts";
 import type { LinePath } from "../../recognise/network/strip.ts";
 import { openRecogniser } from "../../recognise/recognisers.ts";
@@ -26,17 +26,17 @@ export async function readKnownLines(
   settings: RecogniserSettings & { language?: string } = {},
 ): Promise<string[]> {
   const reread = await openRecogniser(models, settings);
-  const read = async (some: KnownLine[], language?: Language): Promise<string[]> => {
-    const reader = stripReader(models);
-    reader.useLanguage(language);
+  const read = async (some: KnownLine[], languages?: PageLanguages): Promise<string[]> => {
+    const reader = stripReader(models.print);
+    reader.languages = languages?.usual ?? [];
     const texts: string[] = [];
     for (const { image, path } of some) {
       const emissions = await reader.emit(path, false, image);
       const reading = reader.read(emissions);
-      texts.push((some === lines && reread ? reread(image, emissions, reading, language) : reading).text);
+      texts.push((some === lines && reread ? reread(image, emissions, reading, languages?.main) : reading).text);
     }
     return texts;
   };
-  const asked = models.languages.find(({ code }) => code === settings.language);
-  return read(lines, asked ?? chooseLanguage(await read(lines.slice(0, LANGUAGE_SAMPLE)), models.languages));
+  const sample = await read(lines.slice(0, LANGUAGE_SAMPLE));
+  return read(lines, new PageLanguages(models.languages, sample, settings.language));
 }

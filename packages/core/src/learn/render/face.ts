@@ -16,8 +16,9 @@ export class Face {
   constructor(bytes: Buffer) {
     this.font = create(bytes) as Font;
     // Measured, since many fonts state a wrong x-height or none.
-    const tops = [..."xzuvn"].map((letter) => this.font.glyphForCodePoint(letter.charCodeAt(0)).bbox.maxY);
-    this.unitsPerXHeight = tops.sort((a, b) => a - b)[2];
+    const small = [...(["xzuvn", "πτκνι"].find((letters) => this.has(letters[0])) ?? "")];
+    const tops = small.map((letter) => this.font.glyphForCodePoint(letter.charCodeAt(0)).bbox.maxY);
+    this.unitsPerXHeight = tops.sort((a, b) => a - b)[2] ?? this.font.unitsPerEm / 2;
   }
 
   has(character: string): boolean {

@@ -16,7 +16,7 @@ test("without an n-gram the frames are independent, so their marginals are the n
   const frames = framesWith(
     Array.from({ length: 8 }, () => normalised([0, 1, 2, 3].map(() => random.between(0.2, 1)))),
   );
-  const { chances } = frameMarginals(frames, new LineModel(ALPHABET, undefined, 0));
+  const { chances } = frameMarginals(frames, new LineModel(ALPHABET, [], 0));
   for (const [i, chance] of chances.entries()) expect(chance).toBeCloseTo(frames.chances[i], 5);
 });
 
@@ -27,7 +27,7 @@ test("an n-gram moves a doubtful frame towards the letter that fits", () => {
       [0, 1, 0, 0],
       [0, 0, 0.4, 0.6],
     ]),
-    new LineModel(ALPHABET, ngram, 1),
+    new LineModel(ALPHABET, [{ script: "Latn", ngram }], 1),
   );
   expect(chanceOf(marginals, 1, 2)).toBeGreaterThan(0.9);
   expect(sum(marginals.chances)).toBeCloseTo(2, 5);

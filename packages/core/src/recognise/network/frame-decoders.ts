@@ -50,10 +50,12 @@ function weighed(word: StripWord, calibrated: StripWord[]): StripWord {
 
 /** The network's output already is prior times emission, so Bayes takes it as it stands. */
 export function frameDecoder(models: Models, decoder: "bayes" | "elimination"): Reread {
-  const reader = stripReader(models);
+  const reader = stripReader(models.print);
   return (_, emissions, reading, language) => {
     const scores =
-      decoder === "bayes" ? emissions.frames : frameMarginals(emissions.frames, lineModelOf(models, language));
+      decoder === "bayes"
+        ? emissions.frames
+        : frameMarginals(emissions.frames, lineModelOf(models.print, language ? [language] : []));
     const read = reader.read({ ...emissions, frames: decided(emissions.frames, scores) });
     return { ...read, words: read.words.map((word) => weighed(word, reading.words)) };
   };

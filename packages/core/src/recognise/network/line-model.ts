@@ -1,5 +1,7 @@
 import { Trellis } from "../../hmm/trellis.ts";
+import type { Language } from "../language/language.ts";
 import { COST_STEP, type Ngram, ngramSymbol } from "../language/ngram.ts";
+import { canBeIn, inScript, SCRIPTS } from "../language/scripts.ts";
 import { type Frames, RIVALS } from "./frames.ts";
 
 /** A class is tried at a frame when the network gives it this chance. */
@@ -13,6 +15,11 @@ const REACHED = MOST_STATES * RIVALS;
 /** Nats. No character costs more than the cap, so names and foreign words stay readable; each gets the usual cost back. */
 const COST_CAP = 9;
 const USUAL_COST = 2.6;
+/** Nats: the cap for figures and signs, of which running text says little. */
+const SIGN_CAP = 7;
+/** Nats: for changing script between words and within one, and for a letter in a script that has no n-gram. */
+const SWITCH_COSTS = [2, 7];
+const UNMODELLED_COST = 2.9;
 
 /** What came before, for letter case: no letter, a small letter, one capital, or several. */
 const NO_LETTER = 0;
@@ -26,13 +33,46 @@ function caseOf(character: string): number {
   return character !== character.toLowerCase() ? 1 : character !== character.toUpperCase() ? 0 : -1;
 }
 
+/** How the classes are priced while the text is in one script. */
+interface ScriptModel {
+  ngram: Ngram | undefined;
+  /** For each class: its n-gram symbol, and the index of the script that it leads to. */
+  symbols: Int32Array;
+  leadsTo: Int32Array;
+  /** The n-gram's context after a space. */
+  start: number;
+}
+
+type Priced = Pick<Language, "script" | "ngram">;
+
+/** One for each script, in the order of the languages. A network with no shared classes has a single one. */
+function scriptModels(alphabet: string, languages: Priced[], sharesLookAlikes: boolean): ScriptModel[] {
+  const scripts = [...new Set([...languages.map(({ script }) => script), ...SCRIPTS])].slice(
+    0,
+    sharesLookAlikes ? 3 : 1,
+  );
+  const classes = [" ", ...alphabet];
+  const homes = classes.map((letter) => scripts.map((script) => sharesLookAlikes && canBeIn(letter, script)));
+  return scripts.map((script, own) => {
+    const ngram = languages.find((language) => language.script === script)?.ngram;
+    ngram?.cost(0, 32);
+    return {
+      ngram,
+      start: ngram?.context ?? 0,
+      symbols: Int32Array.from(classes, (letter) => ngramSymbol(sharesLookAlikes ? inScript(letter, script) : letter)),
+      leadsTo: Int32Array.from(homes, (fits) => (fits[own] || !fits.includes(true) ? own : fits.indexOf(true))),
+    };
+  });
+}
+
 /**
- * The character HMMs chained into a model of any line. A state is a class of the network with the n-gram's
- * context. Only the states that the emissions make likely are ever built.
+ * The character HMMs chained into a model of any line. A state is a class of the network with a context: the n-gram's,
+ * times 16, plus 4 times the script, plus the letter case. Only the states that the emissions make likely are ever built.
  */
 export class LineModel {
   private readonly trellis = new Trellis();
-  private readonly symbols: Int32Array;
+  private readonly scripts: ScriptModel[];
+  private readonly isPriced: boolean;
   /** 0 for a small letter, 1 for a capital, -1 for the rest. */
   private readonly cases: Int32Array;
   private readonly transitions: Float64Array;
@@ -43,23 +83,21 @@ export class LineModel {
   /** The context that the last `transition` led to. */
   private context = 0;
 
-  /** @param weight The power to which the n-gram's probabilities are raised. */
-  constructor(
-    alphabet: string,
-    private readonly ngram: Ngram | undefined,
-    weight: number,
-  ) {
-    this.symbols = Int32Array.of(0, ...[...alphabet].map(ngramSymbol));
+  /**
+   * @param languages At most one for each script. Lines begin in the script of the first.
+   * @param weight The power to which the n-grams' probabilities are raised.
+   */
+  constructor(alphabet: string, languages: Priced[], weight: number, sharesLookAlikes = false) {
+    this.scripts = scriptModels(alphabet, languages, sharesLookAlikes);
+    this.isPriced = languages.length > 0;
     this.cases = Int32Array.of(-1, ...[...alphabet].map(caseOf));
     this.transitions = new Float64Array(512).map((_, steps) => Math.exp(weight * (USUAL_COST - steps * COST_STEP)));
   }
 
   /** Step t + 1 is frame t, and an arc's label is the class of the character that it begins, or 0. Valid until the next call. */
   expand(frames: Frames): Trellis {
-    const { ngram } = this;
     const trellis = this.trellis.clear();
-    ngram?.cost(0, 32);
-    this.contexts[0] = 4 * (ngram?.context ?? 0);
+    this.contexts[0] = 16 * this.scripts[0].start;
     this.classes[0] = 0;
     this.scores[0] = 1;
     for (let frame = 0; frame < frames.count; frame++) this.step(frames, frame);
@@ -113,13 +151,22 @@ export class LineModel {
 
   /** The weight of beginning a character in `context`, which moves on past it. */
   private transition(label: number): number {
-    const { ngram } = this;
-    if (!ngram) return 1;
+    if (!this.isPriced) return 1;
     const before = this.context & 3;
+    const from = (this.context >> 2) & 3;
+    const script = this.scripts[from].leadsTo[label];
+    const { ngram, symbols, start } = this.scripts[script];
     const kind = this.cases[label];
-    const spelling = Math.min(COST_CAP / COST_STEP, ngram.cost(this.context >> 2, this.symbols[label]));
+    let steps = UNMODELLED_COST / COST_STEP;
+    let node = 0;
+    if (ngram) {
+      const cap = (kind < 0 && symbols[label] !== 32 ? SIGN_CAP : COST_CAP) / COST_STEP;
+      steps = Math.min(cap, ngram.cost(script === from ? this.context >> 4 : start, symbols[label]));
+      node = ngram.context;
+    }
+    if (script !== from) steps += SWITCH_COSTS[before === NO_LETTER ? 0 : 1] / COST_STEP;
     this.context =
-      4 * ngram.context + (kind < 0 ? NO_LETTER : kind === 0 ? SMALL : before >= CAPITAL ? CAPITALS : CAPITAL);
-    return this.transitions[(spelling + (kind < 0 ? 0 : CASE_COSTS[2 * before + kind] / COST_STEP)) | 0];
+      16 * node + 4 * script + (kind < 0 ? NO_LETTER : kind === 0 ? SMALL : before >= CAPITAL ? CAPITALS : CAPITAL);
+    return this.transitions[(steps + (kind < 0 ? 0 : CASE_COSTS[2 * before + kind] / COST_STEP)) | 0];
   }
 }

@@ -1,13 +1,12 @@
 import type { Rect } from "../../regions/boxes.ts";
 import type { DecodedWord } from "./decode.ts";
-import { STRIP, type Strip } from "./strip.ts";
+import { STRIP, type Strip, type StripGeometry } from "./strip.ts";
 
 /** Strip values above this are ink. Adding the rest of 127 to each of four carries those into their top bits. */
 const INK = 100;
 const LIFT = 0x01010101 * (127 - INK);
-/** Columns by which a word's ink may lie beyond the frames at which its end characters were read. */
-const REACH = Math.floor(1.4 * STRIP.xHeight);
-const X_LINE = STRIP.baseline - STRIP.xHeight;
+/** X-heights by which a word's ink may lie beyond the frames at which its end characters were read. */
+const REACH = 1.4;
 
 /** Leaves a top bit for each of four pixels that is ink. */
 function inkOf(four: number): number {
@@ -15,9 +14,9 @@ function inkOf(four: number): number {
 }
 
 /** For each column, whether it has ink in or just above the band of small letters. */
-function inkedColumns(pixels: Int32Array, across: number): Uint8Array {
+function inkedColumns(pixels: Int32Array, across: number, { baseline, xHeight }: StripGeometry): Uint8Array {
   const inked = new Int32Array(across);
-  for (let row = (X_LINE - 4) * across; row < STRIP.baseline * across; row += 2 * across) {
+  for (let row = (baseline - xHeight - 4) * across; row < baseline * across; row += 2 * across) {
     for (let x = 0; x < across; x++) inked[x] |= inkOf(pixels[row + x]);
   }
   return new Uint8Array(inked.buffer);
@@ -44,7 +43,7 @@ function widestBlank(inked: Uint8Array, from: number, to: number): number {
 }
 
 /** The box of the ink between two columns, or of those columns when they have none. */
-function boxWithin(pixels: Int32Array, inked: Uint8Array, from: number, to: number): Rect {
+function boxWithin(pixels: Int32Array, inked: Uint8Array, from: number, to: number, geometry: StripGeometry): Rect {
   const across = inked.length >> 2;
   let left = from;
   let right = to;
@@ -52,27 +51,28 @@ function boxWithin(pixels: Int32Array, inked: Uint8Array, from: number, to: numb
   if (left === to) left = from;
   else while (!inked[right - 1]) right--;
   // Dots and accents float a row or two above their letters.
-  let top: number = X_LINE;
-  let bottom: number = STRIP.baseline;
+  let top = geometry.baseline - geometry.xHeight;
+  let bottom = geometry.baseline;
   for (let y = top - 1; y > 0 && top - y <= 3; y--) if (hasInk(pixels, y * across, left, right)) top = y;
-  while (bottom < STRIP.height - 2 && hasInk(pixels, bottom * across, left, right)) bottom++;
+  while (bottom < geometry.height - 2 && hasInk(pixels, bottom * across, left, right)) bottom++;
   return { left, top, right, bottom };
 }
 
 const columnOf = (frame: number): number => frame * STRIP.frameWidth + (STRIP.frameWidth >> 1);
 
 /** The box of each word's ink, in the strip's pixels. What lies in the `margin` columns at each end is not the line's. */
-export function wordBoxes({ data, width }: Strip, words: DecodedWord[], margin = 0): Rect[] {
+export function wordBoxes({ data, width }: Strip, words: DecodedWord[], margin = 0, geometry = STRIP): Rect[] {
+  const reach = Math.floor(REACH * geometry.xHeight);
   const pixels = new Int32Array(data.buffer, data.byteOffset, data.length >> 2);
-  const inked = inkedColumns(pixels, width >> 2)
+  const inked = inkedColumns(pixels, width >> 2, geometry)
     .fill(0, 0, margin)
     .fill(0, width - margin);
   const boxes: Rect[] = [];
   for (let i = 0, start = 0; i < words.length; i++) {
     const { first, last } = words[i];
     const end = i + 1 < words.length ? widestBlank(inked, columnOf(last), columnOf(words[i + 1].first)) : width;
-    const left = Math.max(start, columnOf(first) - REACH);
-    boxes.push(boxWithin(pixels, inked, left, Math.max(left + 1, Math.min(end, columnOf(last) + REACH))));
+    const left = Math.max(start, columnOf(first) - reach);
+    boxes.push(boxWithin(pixels, inked, left, Math.max(left + 1, Math.min(end, columnOf(last) + reach)), geometry));
     start = end;
   }
   return boxes;

@@ -1,4 +1,4 @@
-/** Fits word confidences and error estimates on lines that the network was not trained on: `calibrate.ts CORPUS MODELS`. */
+/** Fits word confidences and error estimates on lines that the network was not trained on: `calibrate.ts MODELS`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { closest, distance } from "fastest-levenshtein";
@@ -6,26 +6,25 @@ import { loadModels } from "#core/models/load";
 import { Random } from "#core/numeric/random";
 import { mean, sum } from "#core/numeric/statistics";
 import { chooseSpelling } from "#core/recognise/language/correct";
-import { chooseLanguage } from "#core/recognise/language/language";
-import { lineModelOf } from "#core/recognise/line-reader";
+import { PageLanguages } from "#core/recognise/language/page-languages";
+import { decodeLine, languageOf } from "#core/recognise/line-reader";
 import { type Calibration, linePosterior, logistic, wordEvidence } from "#core/recognise/network/confidence";
-import { decodeWords } from "#core/recognise/network/decode";
 import type { Example } from "./lines/example.ts";
 import { FaceLibrary } from "./lines/faces.ts";
 import { Prose } from "./lines/prose.ts";
 import { renderedExample } from "./lines/rendered.ts";
-import { CACHE, isHeldOut, loadScannedLines, plainExample, variedExample } from "./lines/scanned.ts";
+import { isHeldOut, loadScannedLines, plainExample, variedExample } from "./lines/scanned.ts";
 
 const RENDERED = 1500;
 /** Worn copies of each held-out scan. */
 const COPIES = 5;
 const ROUNDS = 3000;
 
-const [corpus, folder] = process.argv.slice(2);
+const [folder] = process.argv.slice(2);
 const random = new Random(-1);
-const models = await loadModels(folder);
-const scans = (await loadScannedLines(corpus, CACHE)).filter(isHeldOut);
-const [prose, faces] = [new Prose(corpus), new FaceLibrary()];
+const { print } = await loadModels(folder);
+const scans = (await loadScannedLines()).filter(isHeldOut);
+const [prose, faces] = [new Prose(), new FaceLibrary()];
 const examples: Example[] = [
   ...scans.flatMap((line) => [
     plainExample(line),
@@ -36,16 +35,17 @@ const examples: Example[] = [
 
 const words: { evidence: number[]; errors: number; doubted: number }[] = [];
 for (const { strip, text } of examples) {
-  const language = chooseLanguage([text], models.languages);
-  const frames = await models.skimming(strip, language?.ngram);
-  const decoded = decodeWords(frames, lineModelOf(models, language), models.alphabet);
+  const languages = new PageLanguages(print.languages, [text]).usual;
+  const frames = await print.skimming(strip, languages.find(({ script }) => script === "Latn")?.ngram);
+  const decoded = decodeLine(frames, print, languages);
   // Transcribers space their punctuation as they please.
   const truths = [...text.split(" "), ...text.split(/ |(?<=\p{P})|(?=\p{P})/u)];
   for (const word of decoded) {
-    const spelling = chooseSpelling(word, language?.dictionary).text;
+    const dictionary = languageOf(word.text, languages)?.dictionary;
+    const spelling = chooseSpelling(word, dictionary).text;
     const isRight = truths.includes(spelling) || (/\p{P}/u.test(spelling) && text.replace(/ /g, "").includes(spelling));
     const errors = isRight ? 0 : distance(spelling, closest(spelling, truths));
-    const evidence = wordEvidence({ ...word, text: spelling }, linePosterior(decoded), language?.dictionary);
+    const evidence = wordEvidence({ ...word, text: spelling }, linePosterior(decoded), dictionary);
     words.push({ evidence, errors, doubted: word.text.length * (1 - word.posterior) });
   }
 }

@@ -12,23 +12,29 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import numpy as np
 import onnx
 import torch
-from network import GROUP, ByFrame, Network, Trunk, full_trunk, skimmer_trunk
+from held_out import error_rates
+from losses import OTHER
+from network import GROUP, TRUNKS, ByFrame, Network, Trunk
 from onnx import TensorProto, helper
-from onnxruntime import InferenceSession, quantization
-from strips import Stream, as_input
-from teacher import OTHER, TaughtStream, output_inputs
+from onnxruntime import InferenceSession, SessionOptions, quantization
+from strips import STREAMS, Stream, as_input
 from torch import Tensor, nn
-from train import error_rate
 
 CALIBRATION_LINES = 300
 # Nats for each step of a byte of `levels`. packages/core/src/recognise/network/network.ts has the same figure.
 LEVEL_STEP = 0.04
 
 
+def output_inputs(layer: np.ndarray) -> dict[str, np.ndarray]:
+    """An output layer (weights, then a row of biases) as the exported trunk takes it."""
+    scales = np.abs(layer[:-1]).max(0) / 63
+    return {"weights": (layer[:-1] / scales).round().astype(np.int8), "scales": scales, "bias": layer[-1]}
+
+
 class Grouped(nn.Module):
     """The full trunk's first convolution, on a frame's pixels as channels. It sees the strip one pixel further left, which saves a tap."""
 
-    def __init__(self, first: nn.Sequential) -> None:
+    def __init__(self, first: nn.Sequential, height: int) -> None:
         super().__init__()
         plain = nn.utils.fuse_conv_bn_eval(first[0], first[1])
         shifts = range(0, GROUP, 2)
@@ -36,16 +42,16 @@ class Grouped(nn.Module):
         self.layer = nn.Conv2d(GROUP, len(taps), (4, 2), (2, 1), (1, 0))
         self.layer.weight.data = taps.unflatten(2, (2, GROUP)).permute(0, 3, 1, 2).contiguous()
         self.layer.bias.data = plain.bias.repeat(len(shifts))
-        self.channels = plain.out_channels
+        self.channels, self.rows = plain.out_channels, height // 2
 
     def forward(self, strips: Tensor) -> Tensor:
         groups = self.layer(ByFrame()(strips)).relu()
-        return groups.permute(0, 2, 3, 1).reshape(1, 16, -1, self.channels).permute(0, 3, 1, 2)
+        return groups.permute(0, 2, 3, 1).reshape(1, self.rows, -1, self.channels).permute(0, 3, 1, 2)
 
 
-def for_runtime(trunk: Trunk) -> nn.Module:
+def for_runtime(trunk: Trunk, height: int) -> nn.Module:
     """The same trunk in the form that ONNX Runtime runs fastest."""
-    return nn.Sequential(Grouped(trunk.stem[0]), *trunk.stem[1:], *trunk.blocks, trunk.finish).eval()
+    return nn.Sequential(Grouped(trunk.stem[0], height), *trunk.stem[1:], *trunk.blocks, trunk.finish).eval()
 
 
 class Calibration(quantization.CalibrationDataReader):
@@ -144,42 +150,42 @@ def write_json(path: Path, value: object) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("models", type=Path)
-    parser.add_argument("--cache", type=Path, default=Path(".cache/training"))
+    parser.add_argument("--stream", help="the command that makes lines, if not the usual one")
     args = parser.parse_args()
     torch.set_num_threads(1)
 
     saved = torch.load(args.checkpoint)
-    alphabet: str = saved["alphabet"]
-    skims = alphabet.endswith(OTHER)
-    network = Network(skimmer_trunk() if skims else full_trunk(), alphabet).eval()
+    kind, alphabet = saved["kind"], saved["alphabet"]
+    network = Network(TRUNKS[kind](), alphabet).eval()
     network.load_state_dict(saved["weights"])
-    stream = TaughtStream(args.corpus, args.cache, 0, args.models) if skims else Stream(args.corpus, args.cache, 0)
-    model = quantised(network.trunk if skims else for_runtime(network.trunk), stream)
+    stream = Stream(args.stream or STREAMS["hand" if kind == "hand" else "print"], 0)
+    model = quantised(network.trunk if kind == "skimmer" else for_runtime(network.trunk, stream.height), stream)
     stream.process.terminate()
     attach_ends(model, stream.height, network.trunk.channels)
     layer = torch.cat([network.output.weight.T, network.output.bias[None]]).detach().numpy()
     ends = output_inputs(layer)
 
-    session = InferenceSession(model.SerializeToString())
-    lines = stream.held_out
+    options = SessionOptions()
+    options.intra_op_num_threads = 1
+    session = InferenceSession(model.SerializeToString(), options)
     with torch.no_grad():
-        exact = [network(as_input(line.pixels)) for line in lines]
-    rounded = [torch.from_numpy(session.run(["levels"], {"strip": line.pixels[None, None], **ends})[0]) for line in lines]
+        exact = [network(as_input(line.pixels)) for line in stream.held_out]
+    rounded = [torch.from_numpy(session.run(["levels"], {"strip": line.pixels[None, None], **ends})[0]) for line in stream.held_out]
     for name, scores in ("float", exact), ("int8", rounded):
-        print(f"{name}: {error_rate(scores, lines, alphabet):.2%} errors on {len(lines)} held-out lines")
+        print(f"{name}: {error_rates([frames.argmax(1) for frames in scores], stream, alphabet)} on {len(scores)} held-out lines")
 
-    if skims:
+    if kind == "skimmer":
         fix_inputs(model, ends)
         onnx.save(model, args.models / "skimmer.onnx")
         teacher = hashlib.sha256((args.models / "output-layer.bin").read_bytes()).hexdigest()
         write_json(args.models / "skimmer.json", {"characters": alphabet.removesuffix(OTHER), "imitates": teacher})
     else:
-        onnx.save(model, args.models / "network.onnx")
-        layer.astype("<f4").tofile(args.models / "output-layer.bin")
-        write_json(args.models / "alphabet.json", alphabet)
+        prefix = "" if kind == "print" else f"{kind}-"
+        onnx.save(model, args.models / f"{prefix}network.onnx")
+        layer.astype("<f4").tofile(args.models / f"{prefix}output-layer.bin")
+        write_json(args.models / f"{prefix}alphabet.json", alphabet)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-/** Trains the shipped `slices` and `cells` on scanned and rendered lines: `glyphs.ts CORPUS MODELS [literal]`. */
+/** Trains the shipped `slices` and `cells` on scanned and rendered lines: `glyphs.ts MODELS [literal]`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { learnGlyphs } from "#core/learn/adapt/glyph-models";
@@ -8,9 +8,9 @@ import { shuffled } from "#core/numeric/choose";
 import { Random } from "#core/numeric/random";
 import { foldText } from "#core/recognise/alphabet";
 import { FaceLibrary } from "./lines/faces.ts";
-import { LANGUAGES, Prose, readProse } from "./lines/prose.ts";
+import { LANGUAGES, Prose } from "./lines/prose.ts";
 import { randomImpression } from "./lines/rendered.ts";
-import { CACHE, isHeldOut, loadScannedLines } from "./lines/scanned.ts";
+import { isHeldOut, loadScannedLines } from "./lines/scanned.ts";
 
 const [SCANNED, RENDERED] = [3000, 2500];
 const [WIDTH, HEIGHT, BASELINE, X_HEIGHT] = [1400, 64, 44, 22];
@@ -19,9 +19,9 @@ const PROSE = 600_000;
 /** One model for each character serves all faces, so a rare character would only take the place of a common one. */
 const WRITTEN = /^[ -"$-)+-;?A-Z[\]a-zàâäçéèêëîïôöùûüßáíñóúìòÉÄÖÜ«»„—*]+$/;
 
-const [corpus, models, features] = process.argv.slice(2);
+const [models, features] = process.argv.slice(2);
 const random = new Random(1);
-const [prose, faces] = [new Prose(corpus), new FaceLibrary()];
+const [prose, faces] = [new Prose(), new FaceLibrary()];
 
 function renderedLine(): KnownLine {
   const { face } = faces.pick(random);
@@ -34,7 +34,7 @@ function renderedLine(): KnownLine {
   return { name: "rendered", text: right < WIDTH ? text : "", image: page.finish(randomImpression(random)), path };
 }
 
-const scanned = shuffled(await loadScannedLines(corpus, CACHE), random)
+const scanned = shuffled(await loadScannedLines(), random)
   .filter((line) => !isHeldOut(line) && WRITTEN.test(line.text))
   .slice(0, SCANNED)
   .map(({ left, right, xHeight, baseline, ...line }) => ({
@@ -42,7 +42,12 @@ const scanned = shuffled(await loadScannedLines(corpus, CACHE), random)
     path: { left: left - xHeight, right: right + xHeight, xHeight, baseline: () => baseline },
   }));
 const lines = [...scanned, ...Array.from({ length: RENDERED }, renderedLine)].filter((line) => line.text !== "");
-const text = LANGUAGES.flatMap((language) => readProse(corpus, language).slice(0, PROSE).split("\n").map(foldText));
+const text = LANGUAGES.flatMap((language) =>
+  prose
+    .source(language)
+    .text.slice(0, PROSE)
+    .split(/(?<=[.!?]) /),
+);
 
 const lesson = { lines, text: [...text, ...lines.map((line) => line.text)], random, progress: () => {} };
 const learnt =

@@ -1,4 +1,4 @@
-/** Trains the character filter and the six mixtures on rendered pages: `line-finder.ts CORPUS MODELS`. */
+/** Trains the character filter and the six mixtures on rendered pages: `line-finder.ts MODELS`. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { rescale } from "#core/image/band";
@@ -15,15 +15,16 @@ import { characterScore } from "#core/regions/character-filter";
 import { candidatesAtWorkingScale, LOWEST_LETTER } from "#core/regions/find-regions";
 import { FaceLibrary } from "./lines/faces.ts";
 import { LANGUAGES, Prose } from "./lines/prose.ts";
-import { randomImpression, randomScan, scribble } from "./lines/rendered.ts";
+import { randomImpression, randomScan } from "./lines/rendered.ts";
+import { scribble } from "./lines/soil.ts";
 
 const PAGES = 160;
 const RECALL = 0.993;
 const [WIDTH, HEIGHT, X_HEIGHT] = [1300, 1100, 20];
 
-const [corpus, models] = process.argv.slice(2);
+const [models] = process.argv.slice(2);
 const random = new Random(1);
-const prose = new Prose(corpus);
+const prose = new Prose();
 const faces = new FaceLibrary();
 
 /** Body text, one paragraph in another size, and clutter. */

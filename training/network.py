@@ -5,7 +5,7 @@ from torch.nn import functional
 
 KERNEL = 7
 # Frames of nothing between packed lines: the farthest that one layer looks sideways.
-GAP = KERNEL // 2 * 2
+GAP = KERNEL // 2 * 4
 # The pixels of a frame.
 GROUP = 4
 
@@ -19,32 +19,33 @@ class ByFrame(nn.Module):
     """Makes channels of the pixels that lie side by side in a frame, since ONNX Runtime's quick kernels need several."""
 
     def forward(self, strips: Tensor) -> Tensor:
-        return strips.reshape(strips.shape[0], 32, -1, GROUP).permute(0, 3, 1, 2)
+        return strips.reshape(strips.shape[0], strips.shape[2], -1, GROUP).permute(0, 3, 1, 2)
 
 
 class Block(nn.Module):
     """Mixes along the line, one channel at a time, and then across channels."""
 
-    def __init__(self, channels: int, dilation: int) -> None:
+    def __init__(self, channels: int, dilation: int, dropout: float) -> None:
         super().__init__()
         reach = KERNEL // 2 * dilation
         self.along = nn.Conv2d(channels, channels, (1, KERNEL), 1, (0, reach), (1, dilation), channels, bias=False)
         self.norm = nn.BatchNorm2d(channels)
         self.widen = nn.Conv2d(channels, 2 * channels, 1)
         self.narrow = nn.Conv2d(2 * channels, channels, 1)
+        self.dropout = nn.Dropout(dropout)
 
     def forward(self, frames: Tensor) -> Tensor:
-        return frames + self.narrow(functional.relu(self.widen(self.norm(self.along(frames)))))
+        return frames + self.dropout(self.narrow(functional.relu(self.widen(self.norm(self.along(frames))))))
 
 
 class Trunk(nn.Module):
-    """[1, 1, 32, width] with ink from 0 to 1 -> [1, channels, 1, width / 4]."""
+    """[1, 1, height, width] with ink from 0 to 1 -> [1, channels, 1, width / 4]."""
 
-    def __init__(self, stem: list[nn.Module], channels: int, dilations: tuple[int, ...]) -> None:
+    def __init__(self, stem: list[nn.Module], channels: int, dilations: tuple[int, ...], dropout: float = 0) -> None:
         super().__init__()
         self.channels = channels
         self.stem = nn.Sequential(*stem)
-        self.blocks = nn.ModuleList(Block(channels, dilation) for dilation in dilations)
+        self.blocks = nn.ModuleList(Block(channels, dilation, dropout) for dilation in dilations)
         self.finish = convolution(channels, channels, (1, 1), (1, 1), (0, 0))
 
     def forward(self, strips: Tensor, inside: Tensor | None = None) -> Tensor:
@@ -55,18 +56,26 @@ class Trunk(nn.Module):
         return self.finish(frames)
 
 
-def full_trunk() -> Trunk:
-    stem = [
+def full_stem(height: int, last: int, channels: int) -> list[nn.Module]:
+    return [
         convolution(1, 32, (4, 4), (2, 2), (1, 1)),
-        convolution(32, 48, (3, 3), (2, 2), (1, 1)),
-        convolution(48, 80, (3, 3), (2, 1), (1, 1)),
-        convolution(80, 192, (4, 1), (1, 1), (0, 0)),
+        convolution(32, 64, (3, 3), (2, 2), (1, 1)),
+        convolution(64, last, (3, 3), (2, 1), (1, 1)),
+        convolution(last, channels, (height // 8, 1), (1, 1), (0, 0)),
     ]
-    return Trunk(stem, 192, (1, 1, 2, 1, 2, 1))
+
+
+def print_trunk() -> Trunk:
+    return Trunk(full_stem(32, 96, 224), 224, (1, 1, 2, 1, 2, 1, 2))
+
+
+def hand_trunk() -> Trunk:
+    """Handwriting is read by whole words, so this one sees farther along the line."""
+    return Trunk(full_stem(48, 112, 256), 256, (1, 2, 4, 1, 2, 4, 1, 2, 4, 1), 0.1)
 
 
 def skimmer_trunk() -> Trunk:
-    """A fifth of the full trunk's products."""
+    """An eighth of the print trunk's products."""
     stem = [
         ByFrame(),
         convolution(GROUP, 32, (6, 3), (4, 1), (1, 1)),
@@ -74,6 +83,9 @@ def skimmer_trunk() -> Trunk:
         convolution(48, 96, (4, 1), (1, 1), (0, 0)),
     ]
     return Trunk(stem, 96, (1, 1, 2, 1))
+
+
+TRUNKS = {"print": print_trunk, "hand": hand_trunk, "skimmer": skimmer_trunk}
 
 
 class Network(nn.Module):

@@ -1,145 +1,140 @@
-"""Trains an emission network by CTC, for a fixed time. See README.md."""
+"""Trains an emission network by CTC for a fixed time, and with the print network its skimmer. See README.md."""
 
 import argparse
 import time
 from pathlib import Path
 
 import torch
-from network import Network, full_trunk, skimmer_trunk
-from strips import Batch, Line, Stream, as_input
-from teacher import TaughtStream, imitation_loss
+from augment import augment, mask_spans
+from held_out import error_rates
+from losses import COMMON, OTHER, Imitation, line_losses
+from muon import Muon
+from network import GROUP, TRUNKS, Network
+from strips import STREAMS, Batches, Stream, pack
 from torch import Tensor
-from torch.nn import functional
+from torch.utils.data import DataLoader
 
 WARM_UP_STEPS = 150
-REPORT_SECONDS = 240
-BATCHES_A_STEP = 2
-# Nats a character. A scanned line that aligns this badly, late in training, is wrongly transcribed.
-MISMATCH = 0.9
+# Nats a character. A scanned line that aligns this badly, once the network can read, is wrongly transcribed.
+MISMATCH = {"print": 0.9, "hand": 2.2}
+CAN_READ_LINES = 500_000
+BENDING = {"print": 1.0, "hand": 1.5}
 # The weight of imitation beside CTC at the end of a run. It starts higher, since it teaches faster but blurs the peaks.
 IMITATION = 0.3
 
 
-class Muon(torch.optim.Optimizer):
-    """Momentum made orthogonal by Newton-Schulz steps (Jordan et al., 2024), for convolution kernels too."""
+class Learner:
+    """A network with its optimisers and its checkpoint."""
 
-    def __init__(self, weights: list[Tensor], lr: float, decay: float, dtype: torch.dtype) -> None:
-        super().__init__(weights, {"lr": lr, "decay": decay, "dtype": dtype})
+    def __init__(self, kind: str, alphabet: str, args: argparse.Namespace) -> None:
+        self.kind, self.alphabet, self.args = kind, alphabet, args
+        self.path: Path = args.checkpoints / f"{kind}.pt"
+        self.network = Network(TRUNKS[kind](), alphabet).to(args.device, memory_format=torch.channels_last)
+        self.seen = 0
+        if self.path.exists():
+            saved = torch.load(self.path)
+            assert saved["alphabet"] == alphabet, f"{self.path} has another alphabet"
+            self.network.load_state_dict(saved["weights"])
+            self.seen = saved["lines"]
+        self.run = torch.compile(self.network, dynamic=False) if args.compile else self.network
+        weights = list(self.network.parameters())
+        matrices = [w for w in weights if w.ndim == 4 and w.shape[1] > 1]
+        others = [w for w in weights if not any(w is matrix for matrix in matrices)]
+        self.optimisers = [
+            Muon(matrices, args.rate, 0.05, torch.float32 if args.float32 else torch.bfloat16),
+            torch.optim.AdamW(others, args.rate, (0.9, 0.98), weight_decay=0.01, fused=args.device == "cuda"),
+        ]
+
+    def scores(self, strips: Tensor, inside: Tensor) -> Tensor:
+        with torch.autocast(self.args.device, torch.bfloat16, enabled=not self.args.float32):
+            return (self.run if self.network.training else self.network)(strips, inside)
+
+    def learn(self, loss: Tensor, rate: float, lines: int) -> None:
+        (loss / (250 * self.args.rows)).backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+        for optimiser in self.optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = rate
+            optimiser.step()
+            optimiser.zero_grad()
+        self.seen += lines
+
+    def save(self) -> None:
+        weights = {name: (w.half() if w.ndim > 1 else w).cpu() for name, w in self.network.state_dict().items()}
+        torch.save({"kind": self.kind, "alphabet": self.alphabet, "lines": self.seen, "weights": weights}, self.path.with_suffix(".part"))
+        self.path.with_suffix(".part").replace(self.path)
 
     @torch.no_grad()
-    def step(self) -> None:
-        group = self.param_groups[0]
-        for weight in group["params"]:
-            momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight)).lerp_(weight.grad, 0.05)
-            update = weight.grad.lerp(momentum, 0.95).flatten(1).to(group["dtype"])
-            tall = update.shape[0] > update.shape[1]
-            wide = (update.T if tall else update) / (update.norm() + 1e-7)
-            for _ in range(5):
-                gram = wide @ wide.T
-                wide = torch.addmm(wide, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445)
-            weight.mul_(1 - group["lr"] * group["decay"])
-            weight.add_((wide.T if tall else wide).reshape(weight.shape), alpha=-group["lr"] * 0.2 * max(update.shape) ** 0.5)
+    def errors(self, stream: Stream) -> str:
+        self.network.eval()
+        best: list[Tensor] = []
+        longest = max(line.pixels.shape[1] for line in stream.held_out) // GROUP
+        for at in range(0, len(stream.held_out), 64):
+            batch = pack([[line] for line in stream.held_out[at : at + 64]], longest)
+            frames = self.scores(batch.pixels.to(self.args.device) / 255, batch.inside.to(self.args.device)).argmax(1).cpu()
+            best += [frames[start : start + length] for start, length in zip(batch.starts, batch.lengths)]
+        self.network.train()
+        return error_rates(best, stream, self.alphabet)
 
 
-def line_losses(scores: Tensor, batch: Batch, classes: dict[str, int]) -> Tensor:
-    """Each line's negative log-likelihood, summed over all alignments by forward-backward."""
-    losses = []
-    ends = [*batch.starts[1:], len(scores)]
-    pieces = scores.split([end - start for start, end in zip(batch.starts, ends)])
-    for line, piece, length in zip(batch.lines, pieces, batch.lengths):
-        # The sum needs only the line's own classes, a tenth of all. ctc_loss wants them to add up to one.
-        used, target = torch.tensor([0, *(classes[character] for character in line.text)]).unique(return_inverse=True)
-        own = piece[:length].index_select(1, used)
-        share = own.logsumexp(1, keepdim=True)
-        loss = functional.ctc_loss(own - share, target[1:], (length,), (len(line.text),), reduction="sum", zero_infinity=True)
-        losses.append(loss - share.sum())
-    return torch.stack(losses)
-
-
-def edit_distance(a: str, b: str) -> int:
-    row = list(range(len(b) + 1))
-    for i, x in enumerate(a):
-        previous, row = row, [i + 1]
-        for j, y in enumerate(b):
-            row.append(min(previous[j] + (x != y), previous[j + 1] + 1, row[j] + 1))
-    return row[-1]
-
-
-def error_rate(scores: list[Tensor], lines: list[Line], alphabet: str) -> float:
-    errors = 0
-    for frames, line in zip(scores, lines):
-        text = "".join(alphabet[c - 1] for c in frames.argmax(1).unique_consecutive().tolist() if c).strip()
-        errors += 0 if text == line.text else edit_distance(text, line.text)
-    return errors / sum(len(line.text) for line in lines)
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=STREAMS)
+    parser.add_argument("checkpoints", type=Path, help="a folder; checkpoints in it are continued from, and written at each report")
+    parser.add_argument("--minutes", type=float, required=True)
+    parser.add_argument("--rate", type=float, default=3e-3, help="the learning rate, which falls linearly to nothing")
+    parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
+    parser.add_argument("--rows", type=int, default=8, help="rows of about six lines in a batch")
+    parser.add_argument("--streams", type=int, default=1, help="processes that make lines")
+    parser.add_argument("--stored", type=int, default=120_000, help="lines of about 20 kB that each stream keeps, to show again")
+    parser.add_argument("--stream", help="the command that makes lines, if not the usual one")
+    parser.add_argument("--report", type=float, default=240, help="seconds between reports")
+    parser.add_argument("--compile", action="store_true", help="quicker on a GPU, and slower on most processors")
+    parser.add_argument("--float32", action="store_true", help="quicker on processors without bfloat16")
+    parser.add_argument("--threads", type=int, default=1)
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("checkpoint", type=Path, help="written every few minutes; continued from when it exists")
-    parser.add_argument("--minutes", type=float, required=True)
-    parser.add_argument("--rate", type=float, default=3e-3, help="the learning rate, which falls linearly to nothing")
-    parser.add_argument("--fixed", type=int, default=0, help="first convolutions to leave as they are, which saves time late in training")
-    parser.add_argument("--teacher", type=Path, help="train the skimmer, to imitate the network in this model folder")
-    parser.add_argument("--float32", action="store_true", help="quicker on processors without bfloat16")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--cache", type=Path, default=Path(".cache/training"))
-    args = parser.parse_args()
-    torch.set_num_threads(args.threads)
-
-    saved = torch.load(args.checkpoint) if args.checkpoint.exists() else {"lines": 0}
-    torch.manual_seed(0)
-    source = args.corpus, args.cache, saved["lines"]
-    stream, trunk = (TaughtStream(*source, args.teacher), skimmer_trunk()) if args.teacher else (Stream(*source), full_trunk())
-    dtype = torch.float32 if args.float32 else torch.bfloat16
-    classes = {character: i + 1 for i, character in enumerate(stream.alphabet)}
-    network = Network(trunk, stream.alphabet).to(memory_format=torch.channels_last)
-    if saved["lines"]:
-        network.load_state_dict(saved["weights"])
-    fixed = network.trunk.stem[: args.fixed].requires_grad_(False).eval()
-    learning = [w for w in network.parameters() if w.requires_grad]
-    matrices = [w for w in learning if w.ndim == 4 and w.shape[1] > 1]
-    others = [w for w in learning if not any(w is matrix for matrix in matrices)]
-    optimisers = [Muon(matrices, args.rate, 0.05, dtype), torch.optim.AdamW(others, args.rate, (0.9, 0.98), weight_decay=0.01)]
-
+    args = parse_arguments()
     start = reported = time.time()
-    seen, loss_sum, characters, dropped = saved["lines"], 0.0, 0, 0
-    for step, batch in enumerate(stream.batches()):
-        left = 1 - (time.time() - start) / (60 * args.minutes)
-        with torch.autocast("cpu", torch.bfloat16, enabled=not args.float32):
-            scores = network(batch.strips, batch.inside)
-        losses = line_losses(scores, batch, classes)
-        limits = torch.tensor([MISMATCH * len(line.text) + 4 if line.scanned and seen > 60_000 else torch.inf for line in batch.lines])
-        trusted = losses < limits
-        loss = losses[trusted].sum()
-        if args.teacher:
-            loss = loss + (IMITATION + max(left, 0)) * imitation_loss(scores, batch)
-        (loss / (1000 * BATCHES_A_STEP)).backward()
-        if (step + 1) % BATCHES_A_STEP == 0:
-            torch.nn.utils.clip_grad_norm_(learning, 1.0)
-            for optimiser in optimisers:
-                optimiser.param_groups[0]["lr"] = args.rate * min(1, (step + 1) / WARM_UP_STEPS) * max(left, 0)
-                optimiser.step()
-                optimiser.zero_grad()
-        seen += len(batch.lines)
-        loss_sum += losses[trusted].sum().item()
-        characters += sum(len(line.text) for line in batch.lines)
-        dropped += int((~trusted).sum())
-
-        if left <= 0 or step == 100 or time.time() - reported > REPORT_SECONDS:
-            network.eval()
-            with torch.no_grad():
-                rate = error_rate([network(as_input(line.pixels)) for line in stream.held_out], stream.held_out, stream.alphabet)
-            network.train()
-            fixed.eval()
-            draft = args.checkpoint.with_suffix(".part")
-            torch.save({"version": 1, "alphabet": stream.alphabet, "lines": seen, "weights": network.state_dict()}, draft)
-            draft.replace(args.checkpoint)
-            print(f"{(time.time() - start) / 60:.1f} min, step {step}, {seen} lines, loss {loss_sum / characters:.4f}, {dropped} dropped, held-out errors {rate:.2%}", flush=True)
-            reported, loss_sum, characters, dropped = time.time(), 0.0, 0, 0
-        if left <= 0:
-            break
+    torch.set_num_threads(args.threads)
+    torch.backends.cudnn.benchmark = True
+    command, device = args.stream or STREAMS[args.kind], args.device
+    source = Batches(command, int(start), args.rows, args.stored)
+    batches = iter(DataLoader(source, None, num_workers=args.streams, pin_memory=device == "cuda"))
+    stream = Stream(command, 0)
     stream.process.terminate()
+    full = Learner(args.kind, stream.alphabet, args)
+    skimmer = Learner("skimmer", COMMON + OTHER, args) if args.kind == "print" else None
+    imitation = Imitation(stream.alphabet, device) if skimmer else None
+
+    totals, characters = torch.zeros(2, device=device), 0
+    for step, given in enumerate(batches):
+        left = max(0, 1 - (time.time() - start) / (60 * args.minutes))
+        rate = args.rate * min(1, (step + 1) / WARM_UP_STEPS) * left
+        batch = given._replace(**{name: getattr(given, name).to(device, non_blocking=True) for name in ("pixels", "inside", "targets", "scanned")})
+        strips = augment(batch.pixels / 255, BENDING[args.kind])
+        scores = full.scores(mask_spans(strips) if args.kind == "hand" and left > 0.1 else strips, batch.inside)
+        losses = line_losses(scores, batch, batch.targets)
+        dropped = batch.scanned & (losses > MISMATCH[args.kind] * batch.sizes.to(device, non_blocking=True) + 4) & (full.seen > CAN_READ_LINES)
+        loss = (losses * ~dropped).sum()
+        full.learn(loss, rate, len(losses))
+        if skimmer and imitation:
+            skimmed = skimmer.scores(strips, batch.inside)
+            skimmer.learn(imitation.loss(skimmed, scores.detach(), losses.detach(), batch, IMITATION + left), rate, len(losses))
+        totals += torch.stack([loss.detach(), dropped.sum()])
+        characters += int(batch.sizes.sum())
+
+        if left == 0 or time.time() - reported > args.report:
+            print(f"{(time.time() - start) / 60:.1f} min, step {step}, {full.seen} lines, loss {totals[0] / characters:.4f}, {totals[1]:.0f} dropped")
+            assert totals[0].isfinite(), "The loss is not finite, so the checkpoints are left as they were"
+            for learner in filter(None, [full, skimmer]):
+                learner.save()
+                print(f"  {learner.kind}: {learner.errors(stream)}", flush=True)
+            reported, totals, characters = time.time(), torch.zeros(2, device=device), 0
+        if left == 0:
+            break
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JobContext } from "@galley/jobs";
+import { Downloads } from "@galley/jobs";
 import {
   connectRedis,
   fromRedis,
@@ -12,9 +13,10 @@ import {
   queueOptions,
   type WorkerReport,
 } from "@galley/jobs/queue";
-import { messageOf } from "@galley/storage";
+import { messageOf, openStore } from "@galley/storage";
 import { Worker } from "bullmq";
 import { pino } from "pino";
+import { fleetGate } from "./host-gate.ts";
 import { serveProbes } from "./http.ts";
 import { Jobs } from "./jobs.ts";
 import { Metrics } from "./metrics.ts";
@@ -33,6 +35,7 @@ export interface WorkerOptions {
   /** How long a silent worker keeps its jobs. */
   leaseSeconds: number;
   tries: number;
+  stallSeconds: number;
   /** Fires when the worker is to stop. */
   stopping: AbortSignal;
 }
@@ -51,7 +54,8 @@ export async function runWorker(given: JobContext, options: WorkerOptions): Prom
   const redis = await connectRedis(process.env.REDIS_URL, true);
   const log = pino({ timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } });
   const { stopping, tries } = options;
-  const { pool, store, identity } = given;
+  const { pool, identity } = given;
+  const store = openStore(options.stallSeconds, fleetGate(redis));
   const fleet = joinFleet(store, redis);
   const metrics = new Metrics();
   const watchdog = new BatchWatchdog(fleet, log);
@@ -68,7 +72,15 @@ export async function runWorker(given: JobContext, options: WorkerOptions): Prom
     self.pages++;
     metrics.page(page);
   };
-  const context = { ...given, stopping, onPage, onStage: metrics.stage.bind(metrics) };
+  const context = {
+    ...given,
+    store,
+    downloads: new Downloads(store),
+    onNotice: (message: string) => log.warn(message),
+    stopping,
+    onPage,
+    onStage: metrics.stage.bind(metrics),
+  };
   const jobs = new Jobs({ fleet, context, watchdog, models: new ModelCache(context), metrics, log, tries });
 
   // A worker whose engine cannot start should say so now, not take jobs.

@@ -4,7 +4,7 @@ import type { OutputOptions } from "@galley/formats";
 import { ALTO_VERSIONS, conventions, FORMATS, type Format, MAX_PAGES, PROFILES, UNITS } from "@galley/formats";
 import type { Plan } from "@galley/jobs";
 import type { Delivery, Selection } from "@galley/storage";
-import { parseLocation, STALL_SECONDS, TRIES, UsageError } from "@galley/storage";
+import { parseLocation, parseSource, STALL_SECONDS, TRIES, UsageError } from "@galley/storage";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type ReadingFlags, settingsOf, withReadingOptions } from "./reading.ts";
 
@@ -101,7 +101,7 @@ export function planOf(flags: PlanFlags): Plan {
 export function selectionOf(inputs: string[], { manifest }: PlanFlags): Selection {
   if (!manifest && !inputs.length) throw new UsageError("give a file, a folder, an s3:// prefix or --manifest");
   if (manifest && inputs.length > 1) throw new UsageError("with --manifest, give at most one folder or prefix");
-  return { inputs: inputs.map(parseLocation), manifest: manifest && parseLocation(manifest) };
+  return { inputs: inputs.map(parseSource), manifest: manifest && parseSource(manifest) };
 }
 
 export interface EngineFlags extends ModelFlags {

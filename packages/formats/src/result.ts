@@ -138,7 +138,14 @@ const resultSchema = z
           order: z.int().positive().describe("From 1"),
           count: z.int().positive().describe("The pages that the manifest lists"),
           label: z.string().optional(),
-          canvas: z.object({ id: z.string(), width: z.number(), height: z.number() }).optional(),
+          canvas: z
+            .object({
+              id: z.string(),
+              width: z.number(),
+              height: z.number(),
+              region: box.optional().describe("Where the image lies on the canvas, if it does not fill it"),
+            })
+            .optional(),
         })
         .optional()
         .describe("The source's place in the METS or IIIF manifest that named it"),

@@ -53,6 +53,6 @@ export function registerOcr(program: Command): void {
   const command = program
     .command("ocr")
     .description("read scans on this machine")
-    .argument("[input...]", "files, folders or s3:// prefixes, or - for standard input");
+    .argument("[input...]", "files, folders, s3:// prefixes, URLs, METS, IIIF or packages, or - for standard input");
   withEngineOptions(withPlanOptions(command)).option("--json", "print the summary as JSON").action(ocr);
 }

@@ -7,14 +7,14 @@ import type { Output } from "@galley/formats/write";
 import type { RecognitionSettings } from "@galley/jobs";
 import { readSource, writeResult } from "@galley/jobs";
 import type { Source } from "@galley/storage";
-import { lastSegment, parseLocation, spoolPath, UsageError } from "@galley/storage";
+import { lastSegment, parseSource, spoolPath, UsageError } from "@galley/storage";
 import { checkOptions, OUTPUT_RULES } from "./options.ts";
 
 export type { Box, Line, Point, Word } from "@galley/core/result";
 export type { FailedPage, Page, ReadPage, Result } from "@galley/formats/result";
 export type { Output, OutputOptions, RecognitionSettings, StoredFormat };
 
-/** A path, an s3:// URI, or a file's bytes. */
+/** A path, an s3:// URI, a URL, or a file's bytes. */
 export type Input = string | Uint8Array;
 
 export interface GalleyOptions {
@@ -53,7 +53,7 @@ const FROM_MEMORY = "memory:scan";
 
 /** Engines open files themselves, so bytes are lent to them as a temporary one. */
 async function withSource<T>(input: Input, work: (source: Source) => Promise<T>): Promise<T> {
-  if (typeof input === "string") return work({ uri: parseLocation(input), name: lastSegment(input) });
+  if (typeof input === "string") return work({ uri: parseSource(input), name: lastSegment(input) });
   const uri = spoolPath();
   await writeFile(uri, input);
   return work({ uri, name: "scan" }).finally(() => rm(uri, { force: true }));

@@ -29,7 +29,7 @@ export function registerSubmit(program: Command): void {
   const command = program
     .command("submit")
     .description("hand a batch to the workers")
-    .argument("[input...]", "s3:// prefixes, or folders that every worker mounts");
+    .argument("[input...]", "s3:// prefixes, URLs, METS, IIIF, packages, or folders that every worker mounts");
   withFollowOptions(withPlanOptions(command))
     .option("--batch <name>", "its name (default: made from the input and the output)")
     .addOption(new Option("--priority <level>", "which batch goes first").choices(PRIORITIES).default("normal"))

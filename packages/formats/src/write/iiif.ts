@@ -1,3 +1,4 @@
+import type { Box } from "@galley/core/result";
 import type { ReadPage } from "../result.ts";
 import { Grid } from "./grid.ts";
 import { withoutExtension } from "./names.ts";
@@ -13,7 +14,7 @@ const CONTEXT = [
 const urlPath = (name: string): string => printable(name).split("/").map(encodeURIComponent).join("/");
 
 /** A Presentation 3 AnnotationPage for one canvas, written only for a page that was read. */
-export function writeIiif({ name, outputName, pages, options }: Order): string {
+export function writeIiif({ name, outputName, pages, options, result }: Order): string {
   const page = pages.at(0) as ReadPage;
   const base = (options.iiifBase ?? UNSET_BASE).replace(/\/+$/, "");
   const id = `${base}/${urlPath(outputName)}`;
@@ -22,11 +23,17 @@ export function writeIiif({ name, outputName, pages, options }: Order): string {
     stem: urlPath(withoutExtension(name)),
     page: String(page.number),
   };
-  const canvas = (options.iiifCanvas ?? `${base}/{name}/canvas/{page}`).replace(
-    /\{(name|stem|page)\}/g,
-    (_, field) => fields[field],
-  );
-  const grid = new Grid(page);
+  const real = options.iiifCanvas ? undefined : result.source.origin?.canvas;
+  const canvas =
+    real?.id ??
+    (options.iiifCanvas ?? `${base}/{name}/canvas/{page}`).replace(
+      /\{(name|stem|page)\}/g,
+      (_, field) => fields[field],
+    );
+  // A canvas has coordinates of its own, and a server may send its image at any size.
+  const [left, top, width, height] = real?.region ?? [0, 0, real?.width || page.width, real?.height || page.height];
+  const grid = new Grid(page, [width / page.width, height / page.height]);
+  const onCanvas = ([x, y, ...size]: Box): number[] => [left + x, top + y, ...size];
   const items = page.lines.map((line, i) => ({
     id: `${id}#line-${i + 1}`,
     type: "Annotation",
@@ -38,7 +45,7 @@ export function writeIiif({ name, outputName, pages, options }: Order): string {
       language: page.language ?? undefined,
       value: printable(line.text),
     },
-    target: `${canvas}#xywh=${grid.box(line.box).join(",")}`,
+    target: `${canvas}#xywh=${onCanvas(grid.box(line.box)).join(",")}`,
   }));
   return `${JSON.stringify({ "@context": CONTEXT, id, type: "AnnotationPage", items })}\n`;
 }

@@ -69,7 +69,7 @@ export async function relist(
 
 async function* failedAsPending(entries: AsyncIterable<Entry>): AsyncIterable<Entry> {
   for await (const entry of entries) {
-    if (entry.status === "failed") {
+    if (entry.status === "failed" && !entry.unlisted) {
       // The listed revision is left out, since the source may have been mended.
       const { revision, pages, error, ...source } = entry;
       yield { ...source, status: "pending" };

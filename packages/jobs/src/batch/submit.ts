@@ -109,6 +109,8 @@ export async function submit(
       const carries = isUnderWay(earlier) && (selection.manifest || request.watch);
       const entries = carries ? withUnread(list(whole.plan), entriesOf(fleet, earlier)) : list(whole.plan);
       await storeListing(records, run, entries, listing, say).finally(() => clearInterval(heartbeat));
+      if (!listing.tally.total && !request.watch)
+        throw new UsageError(`there is no scan to read in ${selection.manifest ?? selection.inputs.join(", ")}`);
       const live = await launch(fleet, { ...submission, listing }, earlier, say);
       if (live) return live;
       await withdraw();

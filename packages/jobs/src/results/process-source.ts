@@ -69,7 +69,7 @@ async function reuse(job: Job, sound: Set<number>): Promise<Outcome | undefined>
   const wanted = selectedPages(plan, pageCount);
   if (uri !== source.uri || wanted.length === 0 || !wanted.every((number) => sound.has(number))) return undefined;
   if (source.origin && !isDeepStrictEqual(origin, JSON.parse(JSON.stringify(source.origin)))) return undefined;
-  if (revision !== (source.revision ?? (await context.store.stat(uri))?.revision)) return undefined;
+  if (revision !== (source.revision ?? (await context.store.stat(uri, revision))?.revision)) return undefined;
   const file = async (): Promise<OpenSource["file"]> => fileOf(await job.fetch());
   const resultUri = resultLocation(plan.out, source.name);
   await deliver(context, plan, { ...earlier, name: source.name, resultUri, file }, outputs);

@@ -1,5 +1,6 @@
 import type { ResultHead } from "@galley/formats";
-import type { Failure } from "../errors.ts";
+import { type Failure, isSourceFault, ServiceError } from "../errors.ts";
+import { isWeb } from "../store/location.ts";
 
 export interface Source {
   uri: string;
@@ -15,7 +16,8 @@ export interface Source {
 export type Outcome =
   { status: "done"; pages: number; reused?: true } | { status: "failed"; pages: number; error: Failure };
 
-export type SourceEntry = Source & (Outcome | { status: "pending" });
+/** `unlisted` marks what failed in the listing. It stands for no file that could be read, so only a new listing mends it. */
+export type SourceEntry = Source & (Outcome | { status: "pending" }) & { unlisted?: true };
 
 /** One line of a listing or of a batch's record. */
 export type Entry = SourceEntry | { uri: string; status: "skipped"; reason: string };
@@ -45,4 +47,12 @@ export function count(tally: Tally, entry: Entry | Outcome): void {
 /** The end of a source that storage failed to deliver each time, though it was otherwise working. */
 export function unavailable({ message }: Error): Outcome {
   return { status: "failed", pages: 0, error: { code: "unavailable", message } };
+}
+
+/** A manifest, package or page that could not be listed. It may stand for many scans, so it must not pass as skipped. */
+export function unlisted(uri: string, name: string, error: unknown): SourceEntry {
+  const isBusyServer = error instanceof ServiceError && error.passing && isWeb(uri);
+  if (!isSourceFault(error) && !isBusyServer) throw error;
+  const failure = { code: isSourceFault(error) ? error.code : "unavailable", message: error.message };
+  return { uri, name, status: "failed", pages: 0, error: failure, unlisted: true };
 }

@@ -1,13 +1,15 @@
 import { createReadStream } from "node:fs";
 import { parse as parsePath, resolve } from "node:path";
 import { messageOf, UsageError } from "../errors.ts";
-import { asFolder, inFolder, isS3, parseLocation, pathBelow, safeName, splitS3 } from "../store/location.ts";
+import { asFolder, inFolder, isS3, isWeb, parseSource, pathBelow, safeName, splitS3 } from "../store/location.ts";
 import type { Store } from "../store/store.ts";
-import type { Entry } from "./entry.ts";
+import { type Entry, unlisted } from "./entry.ts";
 import { type ManifestRow, manifestRows } from "./manifest-rows.ts";
+import { webPath } from "./names.ts";
+import { resolveReference } from "./references.ts";
 
 function locate({ key, bucket }: ManifestRow, base: string): string {
-  if (/^[a-z][a-z0-9+.-]+:\/\//i.test(key)) return parseLocation(key);
+  if (/^[a-z][a-z0-9+.-]+:\/\//i.test(key)) return parseSource(key);
   if (bucket) return `s3://${bucket}/${key}`;
   if (!isS3(base)) return resolve(base, key);
   // Inventories give whole keys, and people give paths below the prefix.
@@ -16,6 +18,7 @@ function locate({ key, bucket }: ManifestRow, base: string): string {
 }
 
 function nameOf(uri: string, base: string): string {
+  if (isWeb(uri)) return safeName(webPath(uri).join("/"));
   const fromRoot = isS3(uri) ? splitS3(uri).key : (pathBelow(parsePath(uri).root, uri) ?? "");
   return safeName(pathBelow(base, uri) ?? fromRoot);
 }
@@ -37,7 +40,14 @@ export async function* listManifest(store: Store, manifest: string, base: string
         line = -line;
         continue;
       }
-      const uri = locate(row, base);
+      let uri: string;
+      try {
+        uri = isWeb(manifest) ? resolveReference(copy.location ?? manifest, row.key) : locate(row, base);
+      } catch (error) {
+        yield unlisted(`${manifest}:${line}`, `line-${line}`, error);
+        line = -line;
+        continue;
+      }
       const name = nameOf(uri, base);
       if (!name || name.endsWith("/")) yield { uri, status: "skipped", reason: "a folder" };
       else yield { uri, name, status: "pending" };

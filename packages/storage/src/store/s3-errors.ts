@@ -5,7 +5,6 @@ export type Access = "read" | "write" | "list";
 
 interface SdkError {
   name?: string;
-  code?: string;
   Region?: string;
   $response?: { headers?: Record<string, string> };
   $metadata?: { httpStatusCode?: number };
@@ -39,7 +38,7 @@ export function isMissing(error: unknown): boolean {
 
 /** Decides whether one object or the whole store is at fault, and whether waiting may help. */
 export function classifyS3(error: unknown, access: Access, uri: string): Error {
-  const { name = "", code = "", $metadata } = error as SdkError;
+  const { name = "", $metadata } = error as SdkError;
   const status = $metadata?.httpStatusCode ?? 0;
   const cannot = (cause: string): string => `cannot ${access} ${uri}: ${cause}`;
   const lasting = (cause: string): Error => new ServiceError(cannot(cause), false);
@@ -48,8 +47,6 @@ export function classifyS3(error: unknown, access: Access, uri: string): Error {
     access === "read" ? new SourceFailure(kind, cannot(cause)) : lasting(cause);
 
   // Smaller objects may still fit.
-  if (/^E(NOSPC|DQUOT|FBIG)$/.test(code)) return refused("no-space", `TMPDIR has no room for the download (${code})`);
-  if (/^E(ROFS|ACCES|NOENT)$/.test(code)) return lasting(`TMPDIR cannot hold the download (${code})`);
   if (name === "CredentialsProviderError") {
     return lasting("no AWS credentials were found; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or a profile");
   }

@@ -1,8 +1,5 @@
-import { createWriteStream } from "node:fs";
-import { rm } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { pipeline } from "node:stream/promises";
 import {
   AbortMultipartUploadCommand,
   CompleteMultipartUploadCommand,
@@ -19,17 +16,15 @@ import {
 import { allOf, type Bytes, checkBytes } from "@galley/formats";
 import pRetry from "p-retry";
 import { isPassing, TRIES } from "../backoff.ts";
-import { isSourceFault } from "../errors.ts";
+import { isSourceFault, ServiceError } from "../errors.ts";
 import { openFile } from "./folder.ts";
 import { asFolder, splitS3 } from "./location.ts";
 import { S3Clients } from "./s3-clients.ts";
 import { type Access, classifyS3, isMissing } from "./s3-errors.ts";
-import { spoolPath } from "./spool.ts";
+import { spoolCopy } from "./spool.ts";
 import type { Stamp, Store } from "./store.ts";
 
 const CHECK_SECONDS = 4;
-/** What a download may hold in memory. Its pieces are then written together, with fewer hand-overs between threads. */
-const SPOOL_BYTES = 2 ** 20;
 /** The slowest upload that does not count as stalled. The SDK does not report an upload's progress. */
 const UPLOAD_BYTES_A_SECOND = 256 * 1024;
 
@@ -68,7 +63,7 @@ export function s3Store(stallSeconds: number): Store {
         const attempt = { Bucket: bucket, Key: key, options: { abortSignal: stall.signal }, progress };
         return await clients.send(bucket, access, (client) => send({ client, ...attempt }));
       } catch (error) {
-        if (isSourceFault(error)) throw error;
+        if (isSourceFault(error) || error instanceof ServiceError) throw error;
         if (access === "read" && isMissing(error)) return undefined;
         throw classifyS3(
           stall.signal.aborted ? new Error(`no answer for ${Math.round(seconds)} s`) : error,
@@ -160,16 +155,12 @@ export function s3Store(stallSeconds: number): Store {
 
     read: (uri, lastBytes) => get(uri, lastBytes ? `bytes=-${lastBytes}` : undefined, (body) => buffer(body)),
 
+    range: (uri, start, length) => get(uri, `bytes=${start}-${start + length - 1}`, (body) => buffer(body)),
+
     localCopy: (uri) =>
       get(uri, undefined, async (body, stamp) => {
         checkBytes(stamp.bytes);
-        const path = spoolPath();
-        const release = (): Promise<void> => rm(path, { force: true });
-        await pipeline(body, createWriteStream(path, { highWaterMark: SPOOL_BYTES })).catch(async (error) => {
-          await release();
-          throw error;
-        });
-        return { ...stamp, path, release };
+        return { ...(await spoolCopy(body)), ...stamp };
       }),
 
     write,

@@ -2,6 +2,9 @@
 export interface Stamp {
   bytes: number;
   revision: string;
+  /** What a web server says of it. */
+  type?: string;
+  hasRanges?: boolean;
 }
 
 export interface StoredObject extends Stamp {
@@ -13,6 +16,8 @@ export interface StoredObject extends Stamp {
 /** A source as a file that an engine process can open. */
 export interface LocalCopy extends Stamp {
   path: string;
+  /** The web address that answered, after any redirects. */
+  location?: string;
   release(): Promise<void>;
 }
 
@@ -23,9 +28,12 @@ export interface LocalCopy extends Stamp {
 export interface Store {
   /** Fails within seconds unless the folder can be listed. */
   check(folder: string): Promise<void>;
-  stat(uri: string): Promise<Stamp | undefined>;
+  /** @param known A revision that the caller has, which a web server may be able to confirm cheaply. */
+  stat(uri: string, known?: string): Promise<Stamp | undefined>;
   /** With `lastBytes`, only the object's end. */
   read(uri: string, lastBytes?: number): Promise<Buffer | undefined>;
+  /** Part of an object in a bucket or on the web. */
+  range?(uri: string, start: number, length: number): Promise<Buffer | undefined>;
   localCopy(uri: string): Promise<LocalCopy | undefined>;
   /** Atomic: a reader sees the old object or the whole new one. */
   write(uri: string, body: Uint8Array | string, contentType: string): Promise<void>;
@@ -35,3 +43,6 @@ export interface Store {
   /** Every object below the folder, in no promised order. */
   list(folder: string): AsyncIterable<StoredObject>;
 }
+
+/** What can only be read: the web, and the members of packages. */
+export type Sources = Pick<Store, "stat" | "read" | "range" | "localCopy">;

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loadModels } from "#core/models/load";
 import { PAPER_ALPHABET } from "#core/recognise/glyphs/cells/cell";
 import { ENGLISH } from "./pages/type-case.ts";
 import { folderWith } from "./support/fixtures.ts";
@@ -20,22 +21,18 @@ test("lines with long s teach the hybrid to write it on a page that it has not s
     ...(await pageImage("pages/a", OLD_STYLE)),
   });
   const [lines, pages, model] = ["lines", "pages", "model"].map((name) => join(folder, name));
-  const trained = await report([
-    "train",
-    lines,
-    "--out",
-    model,
-    "--passes",
-    "15",
-    "--hold-out",
-    "0.2",
-    "--lang",
-    "enm",
-  ]);
+  const trained = await report(["train", lines, "--out", model, "--passes", "8", "--hold-out", "0.2", "--lang", "enm"]);
   expect(trained).toMatchObject({ added: "ſ", language: "enm", trained: 32, heldOut: 8, problems: [] });
-  expect(trained.changed).toEqual(["alphabet.json", "enm.ngram", "enm.words", "output-layer.bin", "page.json"]);
+  expect(trained.recognisers).toEqual([{ writing: "print", lines: 32, passes: 8 }]);
+  expect(trained.changed).toEqual(
+    expect.arrayContaining(["calibration.json", "enm.ngram", "network.onnx", "page.json", "skimmer.onnx"]),
+  );
+  // The skimmer is still in use, and has learnt the new letter.
+  const { print } = await loadModels(model);
+  expect(print.skimming).not.toBe(print.network);
+  expect(await readFile(join(model, "skimmer.json"), "utf8")).toContain("ſ");
   expect(trained.after.cer).toBeLessThan(trained.before.cer / 2);
-  expect(trained.stderr).toContain("output layer: 50%");
+  expect(trained.stderr).toContain("print network: 50%");
 
   const [before, after] = [
     await report(["eval", pages, "--exact"]),
@@ -114,7 +111,7 @@ test("text alone teaches a language, and leaves the network as it is", async () 
     "--out",
     join(folder, "model"),
   ]);
-  expect(trained.changed).toEqual(["la.ngram", "la.words"]);
+  expect(trained.changed.filter((name: string) => !/-short|^languages/.test(name))).toEqual(["la.ngram", "la.words"]);
   expect(JSON.parse(await readFile(join(folder, "model/model.json"), "utf8")).languages).toContain("la");
 });
 

@@ -1,14 +1,15 @@
 /** Renders what the transcribed pages lack: letterheads, typescript, pictures and forms that are filled in by hand. */
+
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { rescale } from "#core/image/band";
 import type { GreyImage } from "#core/image/grey";
 import { Face } from "#core/learn/render/face";
 import { PageComposer } from "#core/learn/render/page";
+import { TILE } from "#core/learn/render/tile";
 import type { Random } from "#core/numeric/random";
 import { fontFiles } from "../hands/pen-faces.ts";
 import type { Phrases } from "../hands/phrases.ts";
-import { TILE } from "../hands/prepared.ts";
 import type { TileStore } from "../hands/tiles.ts";
 import type { MarkedLine, MarkedPage } from "./page.ts";
 

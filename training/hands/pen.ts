@@ -1,9 +1,11 @@
 /** Writes a line in an invented hand: letters from several script faces, bent, joined and drawn with one pen. */
+
 import { type GreyImage, greyImage } from "#core/image/grey";
+import { wander } from "#core/learn/render/distort";
+import { TILE } from "#core/learn/render/tile";
 import type { Random } from "#core/numeric/random";
 import { clamp } from "#core/numeric/statistics";
-import { wander } from "./distort.ts";
-import { type Genre, type PenFace, type PenGlyph, TILE } from "./prepared.ts";
+import type { Genre, PenFace, PenGlyph } from "./prepared.ts";
 
 /** Lengths are in x-heights. */
 interface Hand {
@@ -174,7 +176,7 @@ export function writtenTile(text: string, faces: PenFace[], genre: Genre, random
   const written = writeWords(text, hand, random);
   if (!written) return undefined;
   const { path, end } = written;
-  // The size that measure.ts would find: see MeasuredLine.
+  // The size that `measureHand` would find.
   const pitch = text.length > 6 ? end / text.length : 1.5 * hand.width;
   const core = /\p{Ll}/u.test(text) ? 1 : 1.4;
   const scale = TILE.xHeight / Math.sqrt(core * pitch);

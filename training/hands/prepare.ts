@@ -1,38 +1,21 @@
 /** Cuts the transcribed lines, and gathers the faces and text that stream.ts renders from: `prepare.ts CLONES OUT CORPUS`. */
+
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { serialize } from "node:v8";
 import { gzipSync } from "node:zlib";
 import sharp from "sharp";
-import { sampleBand } from "#core/image/band";
 import { type GreyImage, greyImage } from "#core/image/grey";
+import { cutTile, TILE } from "#core/learn/render/tile";
 import { heightAt } from "#core/lines/baseline";
-import { clamp, histogram, histogramQuantile } from "#core/numeric/statistics";
 import { decodePage } from "./decode.ts";
-import { type MeasuredLine, measureLines } from "./measure.ts";
+import { measureLines } from "./measure.ts";
 import { loadPenFaces } from "./pen-faces.ts";
-import { HAND_ALPHABET, LANGUAGES, SHEET, type StoredLine, type StoredSheet, TILE } from "./prepared.ts";
+import { HAND_ALPHABET, LANGUAGES, SHEET, type StoredLine, type StoredSheet } from "./prepared.ts";
 import { HANDS, pagesOf } from "./sources.ts";
 
 /** Registers repeat their column heads, dates and ditto marks without end. */
 const MOST_REPEATS = 25;
-const DARKEST = 30;
-
-function cutTile(image: GreyImage, { baseline, size }: MeasuredLine): GreyImage {
-  const step = size / TILE.xHeight;
-  const [left, right] = [baseline[0][0], baseline[baseline.length - 1][0]];
-  const width = Math.ceil((right - left) / step) + 2 * TILE.margin;
-  const top = (x: number): number => heightAt(baseline, clamp(x, left, right)) - TILE.baseline * step;
-  const band = { left: left - TILE.margin * step, stepX: step, stepY: step, width, height: TILE.height, top };
-  const tile = sampleBand(image, band, histogramQuantile(histogram(image.data, 0, image.data.length, 997), 0.6));
-  const counts = histogram(tile.data, (TILE.baseline - 16) * width, (TILE.baseline + 2) * width, 3);
-  const paper = histogramQuantile(counts, 0.7);
-  const gain = (TILE.paper - DARKEST) / Math.max(40, paper - histogramQuantile(counts, 0.01));
-  // What is lighter than the paper is lost in a strip, and costly to store.
-  const greys = Uint8ClampedArray.from({ length: 256 }, (_, grey) => TILE.paper + Math.min(2, gain * (grey - paper)));
-  for (let i = 0; i < tile.data.length; i++) tile.data[i] = greys[tile.data[i]];
-  return tile;
-}
 
 class SheetWriter {
   readonly sheets: StoredSheet[] = [];
@@ -82,7 +65,9 @@ for (const source of HANDS) {
       const key = `${page.writer} ${text}`;
       repeats.set(key, (repeats.get(key) ?? 0) + 1);
       if ((repeats.get(key) ?? 0) > (printed ? 3 : MOST_REPEATS)) continue;
-      const tile = cutTile(image, line);
+      const { baseline, size } = line;
+      const ends = { left: baseline[0][0], right: baseline[baseline.length - 1][0] };
+      const tile = cutTile(image, { ...ends, xHeight: size, baseline: (x) => heightAt(baseline, x) });
       // A line far too short for its text has been transcribed with another.
       if (tile.width > SHEET.width || tile.width - 2 * TILE.margin < 7 * text.length) continue;
       await writer.add(tile, { text, printed, writer: page.writer, heldOut: page.heldOut });

@@ -14,8 +14,6 @@ export const HAND_ALPHABET: string = [
 export const LANGUAGES = ["en", "fr", "de", "es", "it"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
-/** A stored line, with room around it to be cut in many ways. Pixels. */
-export const TILE = { height: 60, baseline: 37, xHeight: 12.5, margin: 20, paper: 232 } as const;
 /** Tiles lie end to end in rows, on sheets of this size. */
 export const SHEET = { width: 2560, rows: 24 } as const;
 

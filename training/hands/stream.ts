@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { deserialize } from "node:v8";
 import { gunzipSync } from "node:zlib";
 import type { GreyImage } from "#core/image/grey";
+import { plainStrip, variedStrip } from "#core/learn/render/distort";
 import { Random } from "#core/numeric/random";
-import { plainStrip, variedStrip } from "./distort.ts";
 import { scribbledTile, writtenTile } from "./pen.ts";
 import { Phrases } from "./phrases.ts";
 import { HAND_ALPHABET, HAND_STRIP, type PenFace } from "./prepared.ts";
@@ -48,7 +48,7 @@ const store = new TileStore(prepared, randomFor(-1));
 const heldOut = await store.heldOut();
 
 console.log(JSON.stringify({ alphabet: HAND_ALPHABET, strip: HAND_STRIP, heldOut: heldOut.length }));
-for (const { image, text } of heldOut) await send(plainStrip(image, new Random(0)), text, true);
+for (const { image, text } of heldOut) await send(plainStrip(image, HAND_STRIP), text, true);
 let lastWritten: GreyImage | undefined;
 for (let line = 0; ; line++) {
   if (line % LINES_A_SHEET === 0) await store.grow();
@@ -57,17 +57,25 @@ for (let line = 0; ; line++) {
   const other = (): GreyImage => (lastWritten && random.chance(0.3) ? lastWritten : store.pick(random).image);
   if (kind === "scanned") {
     const { image, text } = store.pick(random);
-    await send(variedStrip(image, text, { strength: 1, crowding: 0.12, other }, random), text, true);
+    await send(
+      variedStrip(image, text, { geometry: HAND_STRIP, strength: 1, crowding: 0.12, other }, random),
+      text,
+      true,
+    );
   } else if (kind === "scribble" || kind === "reversed") {
     const tile = store.pick(random);
     const image = kind === "reversed" && tile.text.length > 12 ? reversed(tile, random) : scribbledTile(random);
-    await send(variedStrip(image, "", { strength: 1, crowding: 0.3, other }, random), "", false);
+    await send(variedStrip(image, "", { geometry: HAND_STRIP, strength: 1, crowding: 0.3, other }, random), "", false);
   } else {
     const text = phrases.line(random, kind === "print" ? 0.3 : kind === "unjoined" ? 0.1 : 0.005);
     const image = writtenTile(text, faces, kind, random);
     if (!image) continue;
     const strength = kind === "print" ? 0.5 : 0.8;
-    await send(variedStrip(image, text, { strength, crowding: 0.45, other }, random), text, false);
+    await send(
+      variedStrip(image, text, { geometry: HAND_STRIP, strength, crowding: 0.45, other }, random),
+      text,
+      false,
+    );
     lastWritten = image;
   }
 }

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import sharp from "sharp";
 import { type GreyImage, greyImage } from "#core/image/grey";
+import { TILE } from "#core/learn/render/tile";
 import type { Random } from "#core/numeric/random";
-import { SHEET, type StoredLine, type StoredSheet, TILE } from "./prepared.ts";
+import { SHEET, type StoredLine, type StoredSheet } from "./prepared.ts";
 
 export interface Tile extends StoredLine {
   image: GreyImage;

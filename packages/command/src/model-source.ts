@@ -3,6 +3,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
+  BASELINE_MAP,
   digestOf,
   MANIFEST,
   type Manifest,
@@ -21,11 +22,15 @@ import type { ModelFlags } from "./options.ts";
 const locationOf = ({ model }: ModelFlags): string => parseLocation(model ?? SHIPPED_MODELS);
 
 /** Refuses settings that a model has no part for, before any page is read. */
-export function checkModel({ languages, files }: Manifest, { language, mode, recogniser }: RecognitionSettings): void {
+export function checkModel(
+  { languages, files }: Manifest,
+  { language, mode, recogniser, writing }: RecognitionSettings,
+): void {
   if (language !== undefined && !languages.includes(language)) {
     throw new UsageError(`the model has no language "${language}": choose from ${languages.join(", ")}`);
   }
   if (mode === "scene" && !files["scene.json"]) throw new UsageError("the model has no part for --mode scene");
+  if (writing === "hand" && !files[BASELINE_MAP]) throw new UsageError("the model has no part for --writing hand");
   if (recogniser && !files[`${recogniser}.bin`]) {
     throw new UsageError(`the model has no part for --recogniser ${recogniser}: galley train makes one`);
   }

@@ -6,3 +6,4 @@ export * from "./learn/evaluate/errors.ts";
 export type { Table } from "./learn/evaluate/experiments/material.ts";
 export * from "./learn/evaluate/experiments/run.ts";
 export * from "./learn/evaluate/lines.ts";
+export * from "./learn/evaluate/writing.ts";

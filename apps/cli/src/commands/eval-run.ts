@@ -12,6 +12,7 @@ import {
   readKnownLines,
   scoreBoxes,
   type TrueWord,
+  withWriting,
 } from "@galley/core/learn";
 import { type Models, openModels } from "@galley/core/models";
 import type { PageReading } from "@galley/core/result";
@@ -104,7 +105,8 @@ async function gather(material: Material, inputs: string[], flags: EvalFlags): P
   }
   const models: Models = await openModels(await readModel(material.store, flags, settings), flags.model ?? "Galley");
   if (flags.lines) {
-    const lines = await material.each(items, (item) => material.lines(item));
+    const found = await material.each(items, (item) => material.lines(item));
+    const lines = settings.recogniser ? found : await withWriting(found, models, settings.writing);
     const read = await readKnownLines(lines, models, settings);
     return lines.map(({ name, text }, i) => ({ name, truth: text, read: read[i] }));
   }

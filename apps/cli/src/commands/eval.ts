@@ -3,7 +3,7 @@ import { UsageError } from "@galley/storage";
 import { type Command, Option } from "commander";
 
 export function registerEval(program: Command): void {
-  const reading = ["model", "lang", "mode", "recogniser", "decoder", "wordClassifier", "lines"];
+  const reading = ["model", "lang", "mode", "recogniser", "decoder", "wordClassifier", "writing", "lines"];
   const command = program
     .command("eval")
     .description("measure against transcriptions, or repeat the second paper's experiments")

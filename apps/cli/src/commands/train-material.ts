@@ -136,7 +136,9 @@ export class Material {
           bottom: Math.min(height, box.bottom),
         };
         if (inside && inside.right > inside.left && inside.bottom > inside.top) {
-          return [{ name, text, ...locateLine(cutOutLine(scan.image, inside, baseline), text) }];
+          return [
+            { name, text, page: `${image} ${number}`, ...locateLine(cutOutLine(scan.image, inside, baseline), text) },
+          ];
         }
         this.report(`${name}: it has no outline of a line on the page`);
         return [];

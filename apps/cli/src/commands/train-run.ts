@@ -1,7 +1,13 @@
 import type { ModelFlags } from "@galley/command";
 import { counted, EXIT, readModel, warn } from "@galley/command";
 import type { ErrorRates } from "@galley/core/learn";
-import { TrainingError, type TrainingReport, type TrainOptions, trainModel } from "@galley/core/learn";
+import {
+  type TrainedRecogniser,
+  TrainingError,
+  type TrainingReport,
+  type TrainOptions,
+  trainModel,
+} from "@galley/core/learn";
 import { MANIFEST, manifestText } from "@galley/core/models";
 import { printable } from "@galley/formats";
 import { inFolder, openStore, parseLocation, UsageError } from "@galley/storage";
@@ -17,7 +23,7 @@ interface TrainFlags extends ModelFlags, Omit<TrainOptions, "text"> {
   json?: boolean;
 }
 
-/** Lines are held in memory, at up to 100 kB each. */
+/** Lines are held in memory, at about 100 kB each. */
 const MOST_LINES = 50_000;
 /** Characters. A rate measured on fewer is mostly chance. */
 const ENOUGH_TO_MEASURE = 3000;
@@ -47,11 +53,28 @@ function progressLines(): (stage: string, share: number) => void {
   };
 }
 
-function describe({ trained, heldOut, added, unlearnt, language, before, after }: TrainingReport): string[] {
+function describeRecogniser({ writing, lines, passes }: TrainedRecogniser): string {
+  const [kind, material] = [writing === "hand" ? "handwriting" : "print", counted(lines, "line")];
+  return passes > 0
+    ? `The ${kind} recogniser learnt from ${material}, in ${passes === 1 ? "1 pass" : `${passes} passes`}.`
+    : `The ${kind} recogniser gained nothing from its ${material}, and is unchanged.`;
+}
+
+function describe({
+  trained,
+  heldOut,
+  recognisers = [],
+  added,
+  unlearnt,
+  language,
+  before,
+  after,
+}: TrainingReport): string[] {
   const row = (name: string, rates?: ErrorRates): string[][] =>
     rates ? [[name, `${rate(rates.cer)} (${rates.characterErrors} of ${rates.characters})`, rate(rates.wer)]] : [];
   const notes = [
     `Trained on ${counted(trained, "line")}; ${heldOut} kept aside.`,
+    ...recognisers.map(describeRecogniser),
     language && `Language: ${language}`,
     added && `New characters: ${[...added].join(" ")}`,
     unlearnt && `Not learnt, for want of examples: ${[...unlearnt].join(" ")}`,
@@ -81,7 +104,7 @@ export async function train(inputs: string[], flags: TrainFlags, command: Comman
   if (!flags.force && (await store.stat(inFolder(out, MANIFEST)))) {
     throw new UsageError(`${out} holds a model already: choose another place, or give --force`);
   }
-  const base = await readModel(store, flags);
+  const base = await readModel(store, flags, { writing: flags.writing });
   const material = new Material(store);
   const texts = await Promise.all(
     (flags.text ?? []).map((file) => material.parse(parseLocation(file), (text) => text)),

@@ -1,5 +1,5 @@
 import { positive, wholeNumber, withModelOption } from "@galley/command";
-import { RECOGNISERS } from "@galley/core/settings";
+import { RECOGNISERS, WRITINGS } from "@galley/core/settings";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 function share(text: string): number {
@@ -21,16 +21,30 @@ export function registerTrain(program: Command): void {
       "running text for the n-gram and the dictionary; may be repeated",
       (file, files: string[] = []) => [...files, file],
     )
-    .option("--hold-out <share>", "the share of the lines kept aside for the report (default: 0.1)", share)
+    .option(
+      "--hold-out <share>",
+      "the share of the lines kept aside to stop by and to measure on (default: 0.1)",
+      share,
+    )
     .option("--keep <characters>", "characters to learn as they are keyed, such as ’ or ﬁ")
     .option("--seed <n>", "for the random choices (default: 1)", wholeNumber(0, 2 ** 31))
     .option("--force", "replace a model that is already there")
     .option("--json", "print the report as JSON")
     .optionsGroup("For the hybrid:")
+    .addOption(
+      new Option(
+        "--writing <kind>",
+        "the recogniser that learns (default: the one that reads each line better)",
+      ).choices(WRITINGS),
+    )
     .option("--lang <code>", "the language that learns the text, new or known (default: the nearest)", (code) =>
       code.toLowerCase(),
     )
-    .option("--passes <n>", "over the lines (default: 3 to 40, by their number)", wholeNumber(1, 1000))
+    .option(
+      "--passes <n>",
+      "over the lines (default: up to 30, until those kept aside gain no more)",
+      wholeNumber(1, 1000),
+    )
     .optionsGroup("For slices and cells:")
     .addOption(
       new Option("--cutting <rule>", "how lines are cut into glyphs").choices(["search", "boundaries", "pitch"]),

@@ -75,6 +75,7 @@ export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
         recogniser: text,
         decoder: text,
         wordClassifier: text,
+        writing: text,
         pages: text,
       });
       const pages = asked.pages === undefined ? undefined : pageRanges(asked.pages);

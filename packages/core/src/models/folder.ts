@@ -6,6 +6,8 @@ import { join } from "node:path";
 /** Format 2 lists its recognisers and its languages' scripts, each in a file. Format 1 has one recogniser, for Latin print. */
 export const MODEL_VERSION = 2;
 export const MANIFEST = "model.json";
+/** A model reads handwriting if it has this part. */
+export const BASELINE_MAP = "baselines.onnx";
 /** The names that a model's files may have. */
 const PART = /^[\w-]+\.(json|onnx|bin|ngram|words)$/;
 
@@ -29,7 +31,7 @@ export interface ModelFiles {
 /** Gives the bytes of a model's file by its name, or undefined when there is none. By default, from the disk. */
 export type PartReader = (name: string) => Promise<Buffer | undefined>;
 
-function sha256(bytes: Uint8Array | string): string {
+export function sha256(bytes: Uint8Array | string): string {
   return createHash("sha256").update(bytes).digest("hex");
 }
 

@@ -2,11 +2,12 @@ import type { EnergyModel } from "../lines/mixture.ts";
 import { Dictionary } from "../recognise/language/dictionary.ts";
 import type { Language } from "../recognise/language/language.ts";
 import { Ngram } from "../recognise/language/ngram.ts";
-import type { LineRecogniser, RecogniserEntry, Writing } from "../recognise/line-recogniser.ts";
+import type { LineRecogniser, RecogniserEntry } from "../recognise/line-recogniser.ts";
 import { openNetwork, openWhole } from "../recognise/network/network.ts";
 import { withSkimmer } from "../recognise/network/skim.ts";
 import { STRIP } from "../recognise/network/strip.ts";
 import type { CharacterFilter } from "../regions/character-filter.ts";
+import type { Writing } from "../settings.ts";
 import { type Manifest, ModelError, type ModelFiles, readCheckedPart, readManifest } from "./folder.ts";
 
 /** What finds lines on pages. */
@@ -110,6 +111,13 @@ async function open(
   const hand = once(async () => entries.hand && openRecogniser("hand", entries.hand));
   const recogniser: Models["recogniser"] = async (writing) => (writing === "print" ? print : hand());
   return { page: json("page.json"), print, recogniser, languages, has, part };
+}
+
+/** @throws ModelError if the model has none for that writing. */
+export async function recogniserFor(models: Models, writing: Writing): Promise<LineRecogniser> {
+  const recogniser = await models.recogniser(writing);
+  if (!recogniser) throw new ModelError("The model has no recogniser for handwriting");
+  return recogniser;
 }
 
 /** Opens a model's folder. Each part is read, and checked against the manifest, when it is first needed. @throws ModelError */

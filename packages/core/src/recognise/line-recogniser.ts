@@ -1,10 +1,9 @@
+import type { Writing } from "../settings.ts";
 import type { Language } from "./language/language.ts";
 import type { Calibration } from "./network/confidence.ts";
 import type { Network } from "./network/network.ts";
 import type { Skimming } from "./network/skim.ts";
 import type { StripGeometry } from "./network/strip.ts";
-
-export type Writing = "print" | "hand";
 
 /** An entry of a model's `recognisers.json`. */
 export interface RecogniserEntry {

@@ -1,9 +1,9 @@
 import { heightAt } from "../lines/baseline.ts";
 import type { TextLine } from "../lines/text-line.ts";
 import type { Rect } from "../regions/boxes.ts";
+import type { Writing } from "../settings.ts";
 import type { Script } from "./language/scripts.ts";
 import type { LineReading } from "./line-reader.ts";
-import type { Writing } from "./line-recogniser.ts";
 
 /** A word on its line, in that line's pixels. */
 export interface ReadWord {

@@ -5,7 +5,7 @@ import type { Reread } from "./reread.ts";
 
 async function open(
   models: Models,
-  { recogniser, decoder, wordClassifier }: Required<RecogniserSettings>,
+  { recogniser, decoder, wordClassifier }: Required<Omit<RecogniserSettings, "writing">>,
 ): Promise<Reread | undefined> {
   if (recogniser === "slices")
     return (await import("./glyphs/slices/recogniser.ts")).openSlices(models, decoder, wordClassifier);

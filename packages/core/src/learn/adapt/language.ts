@@ -1,10 +1,15 @@
 /** Blends a user's text into a stored language. */
+import type { Models } from "../../models/load.ts";
 import { bestOf } from "../../numeric/choose.ts";
+import { namedLanguage, shortlist } from "../../recognise/language/language.ts";
 import { COST_STEP, Ngram, ngramSymbol, storeNgram } from "../../recognise/language/ngram.ts";
+import { scriptOf, wordsIn } from "../../recognise/language/scripts.ts";
 import { trainDictionary, trainNgram } from "../train/ngram.ts";
+import type { Parts } from "./hybrid.ts";
 
 /** About this many of the commonest sequences are kept in an n-gram. */
 export const SEQUENCES = 170_000;
+const SHORT_SEQUENCES = 2500;
 /** The shares that the user's own n-gram may have in the blend. */
 const SHARES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 /** Characters of the text on which the share is chosen. */
@@ -99,4 +104,33 @@ export function adaptDictionary(base: Uint8Array, lines: string[]): Uint8Array {
     ...new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4),
   ]);
   return new Uint8Array(Uint32Array.from(new Set(hashes)).sort().buffer);
+}
+
+/** Teaches the language asked for, or the one that fits the text best. A new one starts from the best fit. */
+export function learnLanguage(models: Models, text: string[], asked?: string): { parts: Parts; language: string } {
+  const whole = text.join(" ").slice(0, SAMPLE);
+  const script = scriptOf(whole) ?? "Latn";
+  const sample = wordsIn(whole, script);
+  const kin = models.languages.filter((known) => known.script === script);
+  const base =
+    namedLanguage(asked, text.slice(0, 50), models.languages) ??
+    bestOf(shortlist(sample, kin.length > 0 ? kin : models.languages), ({ ngram }) => -ngram.meanCost(sample));
+  const code = asked === undefined || asked === base.tag ? base.code : asked;
+  const parts: Parts = {
+    [`${code}.ngram`]: adaptNgram(models.part(`${base.code}.ngram`), text),
+    [`${code}.words`]: adaptDictionary(models.part(`${base.code}.words`), text),
+  };
+  // A new language has no short n-gram, so it is tried on every page.
+  if (code === base.code && base.short) {
+    parts[`${code}-short.ngram`] = blendNgrams(
+      models.part(`${code}-short.ngram`),
+      trainNgram(sample, SHORT_SEQUENCES),
+      0.5,
+    );
+  }
+  if (code !== base.code && models.has("languages.json")) {
+    const listed = JSON.parse(models.part("languages.json").toString());
+    parts["languages.json"] = JSON.stringify({ ...listed, [code]: { tag: code, script, nativeCost: base.nativeCost } });
+  }
+  return { parts, language: code };
 }

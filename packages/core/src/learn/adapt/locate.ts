@@ -15,10 +15,13 @@ import type { Point } from "../../result.ts";
 export interface LineImage {
   image: GreyImage;
   path: LinePath;
+  /** The given image's pixels for each of this one's. */
+  step: number;
 }
 
-/** Pixels. A taller line is shrunk, which bounds the memory that training needs. */
-const TALLEST = 64;
+/** Pixels. A line that is taller, or has taller small letters, is shrunk, which bounds the memory that training needs. */
+const TALLEST = 112;
+const LARGEST_X_HEIGHT = 30;
 /** In x-heights: the paper left beside a line's ink. */
 const MARGIN = 0.75;
 /** In line heights. A shorter line says too little about its skew. */
@@ -65,8 +68,13 @@ export function measureLevelLine(image: GreyImage, text: string): { baseline: nu
 
 /** Measures an image that holds one line of `text`, dark on light. */
 export function locateLine(given: GreyImage, text: string): LineImage {
+  const first = locateShrunk(given, text, Math.max(1, given.height / TALLEST));
+  const excess = first.path.xHeight / LARGEST_X_HEIGHT;
+  return excess > 1 ? locateShrunk(given, text, 1.2 * excess * first.step) : first;
+}
+
+function locateShrunk(given: GreyImage, text: string, step: number): LineImage {
   const paper = median(given.data.filter((_, i) => i % 7 === 0));
-  const step = Math.max(1, given.height / TALLEST);
   const [width, height] = [Math.ceil(given.width / step), Math.round(given.height / step)];
   const sample = (slope: number): GreyImage =>
     sampleBand(
@@ -80,9 +88,11 @@ export function locateLine(given: GreyImage, text: string): LineImage {
   const { baseline: middle, xHeight } = measureLevelLine(sample(slope), text);
   const { left, right } = inkBox(ink, 0, width);
   const baseline = (x: number): number => middle + slope * (x - width / 2);
+  const margin = MARGIN * xHeight;
   return {
     image,
-    path: { left: left - MARGIN * xHeight, right: right + MARGIN * xHeight, xHeight, baseline, paper: () => paper },
+    step,
+    path: { left: left - margin, right: right + margin, margin, xHeight, baseline, paper: () => paper },
   };
 }
 

@@ -1,15 +1,18 @@
 /** What `galley train` does, from lines in memory to a model in memory. */
 
 import { type ModelFiles, sealed } from "../../models/folder.ts";
-import { type Models, openModels } from "../../models/load.ts";
+import { type Models, openModels, recogniserFor } from "../../models/load.ts";
 import { grouped, setAside } from "../../numeric/choose.ts";
 import { Random } from "../../numeric/random.ts";
 import { median } from "../../numeric/statistics.ts";
-import type { Recogniser } from "../../settings.ts";
-import { comparableForm, countErrors, type ErrorRates, errorRates } from "../evaluate/errors.ts";
-import { type KnownLine, readKnownLines } from "../evaluate/lines.ts";
+import type { Recogniser, Writing } from "../../settings.ts";
+import { countErrors, type ErrorRates, errorRates } from "../evaluate/errors.ts";
+import { type KnownLine, readKnownLines, writingOf } from "../evaluate/lines.ts";
+import { errorShares, withWriting } from "../evaluate/writing.ts";
 import { type GlyphOptions, learnGlyphs } from "./glyph-models.ts";
-import { adaptHybrid, type Learnt, type Lesson } from "./hybrid.ts";
+import { adaptNetwork, type Learnt, type Lesson, type Parts, recalibrate } from "./hybrid.ts";
+import { learnLanguage } from "./language.ts";
+import { refitMixtures } from "./mixtures.ts";
 import { HISTORIC_LETTERS, MOST_KEPT, spell } from "./spelling.ts";
 
 /** Material that nothing can be learnt from. */
@@ -19,20 +22,31 @@ export class TrainingError extends Error {
 
 export interface TrainOptions extends GlyphOptions {
   recogniser?: Recogniser;
+  /** The recogniser that learns the lines. By default each line goes to the one that reads it better. */
+  writing?: Writing;
   /** Running text for the n-gram and the dictionary, beyond that of the lines. */
   text?: string;
   /** The code of the language that learns the text. It may be a new one. */
   language?: string;
   /** Characters to learn as they are keyed, though Galley would write them in a plainer form. */
   keep?: string;
-  /** The share of the lines that is kept aside for the report. */
+  /** The share of the lines that is kept aside, to stop by, to calibrate on and for the report. */
   holdOut?: number;
   passes?: number;
   seed?: number;
   progress?: Lesson["progress"];
 }
 
+export interface TrainedRecogniser {
+  writing: Writing;
+  lines: number;
+  /** Those that the new network has had. With none, it is the old one. */
+  passes: number;
+}
+
 export interface TrainingReport extends Omit<Learnt, "parts"> {
+  /** For the hybrid: one for each kind of writing among the lines. */
+  recognisers?: TrainedRecogniser[];
   trained: number;
   heldOut: number;
   /** The names of lines whose text does not seem to be what their image shows. */
@@ -47,15 +61,58 @@ export interface TrainingReport extends Omit<Learnt, "parts"> {
 const HOLD_OUT = 0.1;
 /** Characters. All their sequences are counted in memory. */
 const MOST_TEXT = 10_000_000;
-/** Error rates of the base model: a line this wrong has the wrong text, provided that most lines are no worse than the other. */
+/** A line has the wrong text if the base model gets this much more of it wrong than of the median line, and can read that one. */
 const MISMATCHED = 0.6;
 const LEGIBLE = 0.3;
+/** Fewer lines than this of the rarer writing would teach its recogniser nothing but themselves. */
+const FEWEST_OF_RARER = 30;
 
 async function withoutMismatches(lines: KnownLine[], models: Models): Promise<KnownLine[]> {
-  const read = await readKnownLines(lines, models);
-  const errors = lines.map(({ text }, i) => countErrors(comparableForm(text), comparableForm(read[i])));
-  const rates = errors.map(({ characters, characterErrors }) => characterErrors / Math.max(8, characters));
-  return median(rates) > LEGIBLE ? lines : lines.filter((_, i) => rates[i] <= MISMATCHED);
+  const shares = await errorShares(lines, models);
+  const usual = median(shares);
+  return usual > LEGIBLE ? lines : lines.filter((_, i) => shares[i] <= usual + MISMATCHED);
+}
+
+function withParts({ manifest, files }: ModelFiles, parts: Parts, language?: string): ModelFiles {
+  const changed = Object.entries(parts).map(([name, content]) => [name, Buffer.from(content)] as const);
+  return sealed(new Map([...files, ...changed]), [...new Set(manifest.languages.concat(language ?? []))]);
+}
+
+/** Teaches the language, and then the recogniser of each kind of writing that there are enough lines of. */
+async function adaptHybrid(
+  base: ModelFiles,
+  lesson: Lesson,
+  heldOut: KnownLine[],
+  options: TrainOptions,
+): Promise<Learnt & Pick<TrainingReport, "recognisers">> {
+  const { models, random, progress } = lesson;
+  progress("language", 0);
+  const { parts, language } = learnLanguage(models, lesson.text, options.language);
+  const learnt = { parts, language, added: "", unlearnt: "", recognisers: [] as TrainedRecogniser[] };
+  const kinds = [...grouped(lesson.lines, writingOf)].sort(([, a], [, b]) => b.length - a.length);
+  for (const [rank, [writing, lines]] of kinds.entries()) {
+    if (rank > 0 && lines.length < FEWEST_OF_RARER) {
+      learnt.recognisers.push({ writing, lines: lines.length, passes: 0 });
+      continue;
+    }
+    const mixtures = writing === "print" && refitMixtures(models.page, lines, random);
+    if (mixtures) parts["page.json"] = JSON.stringify({ ...models.page, mixtures });
+    const aside = heldOut.filter((line) => writingOf(line) === writing);
+    const network = await adaptNetwork({ ...lesson, lines }, await recogniserFor(models, writing), {
+      ...options,
+      heldOut: aside,
+    });
+    Object.assign(parts, network.parts);
+    learnt.added += network.added;
+    learnt.unlearnt += network.unlearnt;
+    learnt.recognisers.push({ writing, lines: lines.length, passes: network.passes });
+    if (aside.length === 0) continue;
+    progress("calibrating", 0);
+    const adapted = await openModels(withParts(base, parts, language), "training");
+    const languages = adapted.languages.filter(({ code }) => code === language);
+    Object.assign(parts, await recalibrate(await recogniserFor(adapted, writing), languages, aside, random));
+  }
+  return learnt;
 }
 
 /** Lines with the same text, such as running heads, stay on one side. */
@@ -85,7 +142,8 @@ export async function trainModel(
   const models = await openModels(base, "use");
   progress("checking", 0);
   const spelt = given.map((line) => ({ ...line, text: spell(line.text, keep) })).filter((line) => line.text !== "");
-  const matched = new Set(await withoutMismatches(spelt, models));
+  const known = recogniser === "hybrid" ? await withWriting(spelt, models, options.writing) : spelt;
+  const matched = new Set(await withoutMismatches(known, models));
   const [lines, heldOut] = split([...matched], holdOut, random);
   const more = (options.text ?? "").split(/[\r\n]+/).map((line) => spell(line, keep));
   const text = [...more, ...lines.map((line) => line.text)].filter(Boolean);
@@ -93,13 +151,13 @@ export async function trainModel(
 
   const lesson = { models, lines, text, random, progress };
   const learnt =
-    recogniser === "hybrid" ? await adaptHybrid(lesson, options) : learnGlyphs(lesson, [recogniser], options);
+    recogniser === "hybrid"
+      ? await adaptHybrid(base, lesson, heldOut, options)
+      : learnGlyphs(lesson, [recogniser], options);
   if (!learnt)
     throw new TrainingError(`${recogniser} needs lines in which some words' letters stand apart, and found none`);
   const { parts, ...facts } = learnt;
-  const changed = Object.entries(parts).map(([name, content]) => [name, Buffer.from(content)] as const);
-  const languages = new Set(base.manifest.languages.concat(learnt.language ?? []));
-  const model = sealed(new Map([...base.files, ...changed]), [...languages]);
+  const model = withParts(base, parts, learnt.language);
 
   progress("measuring", 0);
   const measure = async (using: Models): Promise<ErrorRates> => {
@@ -111,7 +169,7 @@ export async function trainModel(
     ...facts,
     trained: lines.length,
     heldOut: heldOut.length,
-    mismatched: spelt.filter((line) => !matched.has(line)).map((line) => line.name),
+    mismatched: known.filter((line) => !matched.has(line)).map((line) => line.name),
     changed: Object.keys(parts).sort(),
   };
   if (heldOut.length > 0 && hadIt) report.before = await measure(models);

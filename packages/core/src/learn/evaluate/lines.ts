@@ -1,20 +1,30 @@
 /** Reading lines that come one to an image, as training material does. */
+
+import { nearestLanguage } from "../../handwriting/read-lines.ts";
 import type { GreyImage } from "../../image/grey.ts";
-import type { Models } from "../../models/load.ts";
+import { type Models, recogniserFor } from "../../models/load.ts";
+import { grouped } from "../../numeric/choose.ts";
 import { PageLanguages } from "../../recognise/language/page-languages.ts";
 import { stripReader } from "../../recognise/line-reader.ts";
 import type { LinePath } from "../../recognise/network/strip.ts";
 import { openRecogniser } from "../../recognise/recognisers.ts";
-import type { RecogniserSettings } from "../../settings.ts";
+import type { RecogniserSettings, Writing } from "../../settings.ts";
 
-/** A line of print with its transcription. */
+/** A line with its transcription. */
 export interface KnownLine {
   /** Says where it came from, in messages. */
   name: string;
   text: string;
   image: GreyImage;
   path: LinePath;
+  /** Names the page that it was cut from, and gives that page's pixels for each of the image's. */
+  page?: string;
+  step?: number;
+  /** The recogniser that its path is measured for. By default it is print. */
+  writing?: Writing;
 }
+
+export const writingOf = ({ writing }: KnownLine): Writing => writing ?? "print";
 
 /** The lines that are enough to choose a language by. */
 const LANGUAGE_SAMPLE = 30;
@@ -25,18 +35,22 @@ export async function readKnownLines(
   models: Models,
   settings: RecogniserSettings & { language?: string } = {},
 ): Promise<string[]> {
-  const reread = await openRecogniser(models, settings);
-  const read = async (some: KnownLine[], languages?: PageLanguages): Promise<string[]> => {
-    const reader = stripReader(models.print);
-    reader.languages = languages?.usual ?? [];
-    const texts: string[] = [];
-    for (const { image, path } of some) {
-      const emissions = await reader.emit(path, false, image);
+  const texts = new Map<KnownLine, string>();
+  for (const [writing, alike] of grouped(lines, writingOf)) {
+    const reader = stripReader(await recogniserFor(models, writing));
+    const reread = writing === "print" ? await openRecogniser(models, settings) : undefined;
+    const sample: string[] = [];
+    for (const { image, path } of alike.slice(0, LANGUAGE_SAMPLE))
+      sample.push(reader.read(await reader.emit(path, false, image)).text);
+    const code =
+      settings.language ?? (writing === "hand" ? nearestLanguage(sample, models.languages)?.code : undefined);
+    const languages = new PageLanguages(models.languages, sample, code);
+    reader.languages = languages.usual;
+    for (const line of alike) {
+      const emissions = await reader.emit(line.path, false, line.image);
       const reading = reader.read(emissions);
-      texts.push((some === lines && reread ? reread(image, emissions, reading, languages?.main) : reading).text);
+      texts.set(line, (reread ? reread(line.image, emissions, reading, languages.main) : reading).text);
     }
-    return texts;
-  };
-  const sample = await read(lines.slice(0, LANGUAGE_SAMPLE));
-  return read(lines, new PageLanguages(models.languages, sample, settings.language));
+  }
+  return lines.map((line) => texts.get(line) as string);
 }

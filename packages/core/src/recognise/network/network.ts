@@ -6,23 +6,6 @@ import { emptyFrames, type Frames, offer, RIVALS } from "./frames.ts";
 
 export type Network = (strip: GreyImage) => Promise<Frames>;
 
-/** The chance of every class at every frame, row by row. */
-export interface Emissions {
-  count: number;
-  classes: number;
-  chances: Float32Array;
-}
-
-/**
- * Reads a strip with the given output layer: float weights, feature by feature, and then the biases, each row with one
- * value a class. `features` is what the trunk fed that layer, frame by frame.
- */
-export type Trunk = (
-  strip: GreyImage,
-  layer: Float32Array,
-  classes: number,
-) => Promise<Emissions & { features: Float32Array }>;
-
 /** The network gives each chance as a byte: 255 for certain, and this many nats less for each step down. */
 const LEVEL_STEP = 0.04;
 const CHANCES = Float32Array.from({ length: 256 }, (_, level) => Math.exp(LEVEL_STEP * (level - 255)));
@@ -30,8 +13,6 @@ const CHANCES = Float32Array.from({ length: 256 }, (_, level) => Math.exp(LEVEL_
 const TELLING = 0xc0c0c0c0 | 0;
 /** Seven-bit weights cannot saturate the sums on x86 processors without VNNI. */
 const LARGEST_WEIGHT = 63;
-/** Nats. A smaller chance than this is taken for none. */
-const LEAST_SCORE = -17;
 
 type Run = (strip: GreyImage, outputs: string[]) => Promise<Runtime.InferenceSession.ReturnType>;
 
@@ -44,7 +25,7 @@ function roundColumn(layer: Float32Array, weights: Int8Array, label: number, cla
   return 1 / gain;
 }
 
-async function openSession(
+export async function openSession(
   bytes: Uint8Array,
 ): Promise<{ session: Runtime.InferenceSession } & Pick<typeof Runtime, "Tensor">> {
   // The runtime reports to its maker unless this is set before it loads.
@@ -72,16 +53,6 @@ async function openEnded(bytes: Uint8Array): Promise<(layer: Float32Array, class
     const [scales, bias] = [steps, layer.slice(-classes)].map((row) => new Tensor("float32", row, [classes]));
     return ({ data, width, height }, outputs) =>
       session.run({ strip: new Tensor("uint8", data, [1, 1, height, width]), weights, scales, bias }, outputs);
-  };
-}
-
-export async function openTrunk(bytes: Uint8Array): Promise<Trunk> {
-  const withLayer = await openEnded(bytes);
-  return async (strip, layer, classes) => {
-    const { scores, features } = await withLayer(layer, classes)(strip, ["scores", "features"]);
-    const chances = scores.data as Float32Array;
-    for (let i = 0; i < chances.length; i++) chances[i] = chances[i] > LEAST_SCORE ? Math.exp(chances[i]) : 0;
-    return { count: scores.dims[0], classes, chances, features: features.data as Float32Array };
   };
 }
 

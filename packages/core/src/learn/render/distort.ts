@@ -1,9 +1,9 @@
 /** Cuts a strip from a tile as another writer, another pen and the line finder's errors would have made it. */
-import { type GreyImage, greyImage } from "#core/image/grey";
-import type { Random } from "#core/numeric/random";
-import { clamp } from "#core/numeric/statistics";
-import { stretchContrast } from "#core/recognise/network/strip";
-import { HAND_STRIP, TILE } from "./prepared.ts";
+import { type GreyImage, greyImage } from "../../image/grey.ts";
+import { Random } from "../../numeric/random.ts";
+import { clamp } from "../../numeric/statistics.ts";
+import { type StripGeometry, stretchContrast } from "../../recognise/network/strip.ts";
+import { TILE } from "./tile.ts";
 
 /** A smooth random curve of unit deviation, which turns about once in `period` steps. */
 export function wander(length: number, period: number, random: Random): Float32Array {
@@ -33,8 +33,14 @@ function changePen({ data, width }: GreyImage, amount: number, random: Random): 
 }
 
 /** @param strength 0 cuts the line as it is. */
-function warp(tile: GreyImage, strength: number, leastWidth: number, random: Random): GreyImage {
-  const { height, baseline, xHeight, stretch, frameWidth } = HAND_STRIP;
+function warp(
+  tile: GreyImage,
+  geometry: StripGeometry,
+  strength: number,
+  leastWidth: number,
+  random: Random,
+): GreyImage {
+  const { height, baseline, xHeight, stretch, frameWidth } = geometry;
   const vary = (deviation: number): number =>
     strength * clamp(random.normal(deviation), -2.3 * deviation, 2.3 * deviation);
   const stepY = (TILE.xHeight / xHeight) * Math.exp(vary(0.11));
@@ -85,11 +91,11 @@ function warp(tile: GreyImage, strength: number, leastWidth: number, random: Ran
   return strip;
 }
 
-/** Darkens a strip with the ink of another line, `down` rows lower. */
+/** Darkens a strip with the ink of another line, whose baseline lies on the row `baseline`. */
 function overlay(
   { data, width, height }: GreyImage,
   other: GreyImage,
-  down: number,
+  baseline: number,
   strength: number,
   mirrored: boolean,
   random: Random,
@@ -97,7 +103,7 @@ function overlay(
   const start = random.integer(0, other.width - 1);
   const gain = strength / TILE.paper;
   for (let y = 0; y < height; y++) {
-    const row = y - down + TILE.baseline - HAND_STRIP.baseline;
+    const row = y - baseline + TILE.baseline;
     // The other line's own neighbours would land on this one.
     if (row < 8 || row >= TILE.height - 4) continue;
     for (let x = 0, column = start; x < width; x++, column = column + 1 < other.width ? column + 1 : 0) {
@@ -108,7 +114,7 @@ function overlay(
 }
 
 /** Ruling, dotted lines of forms, underlines and the uprights of tables. */
-function rule({ data, width, height }: GreyImage, random: Random): void {
+function rule({ data, width, height }: GreyImage, baseline: number, random: Random): void {
   const darkness = random.between(0.15, 0.9);
   if (random.chance(0.25)) {
     const [column, lean] = [random.integer(2, width - 3), random.normal(0.015)];
@@ -119,7 +125,7 @@ function rule({ data, width, height }: GreyImage, random: Random): void {
   const [from, to] = random.chance(0.6)
     ? [0, width]
     : [random.integer(0, width >> 1), random.integer(width >> 1, width)];
-  const [level, slope] = [HAND_STRIP.baseline + random.between(-2, 5), random.normal(2 / width)];
+  const [level, slope] = [baseline + random.between(-2, 5), random.normal(2 / width)];
   for (let x = from; x < to; x++) {
     if (x % period > 1) continue;
     const y = clamp(level + slope * (x - width / 2), 0, height - 2);
@@ -160,13 +166,14 @@ function age({ data, width, height }: GreyImage, random: Random): void {
   }
 }
 
-export function plainStrip(tile: GreyImage, random: Random): GreyImage {
-  const strip = warp(tile, 0, 0, random);
-  stretchContrast(strip, HAND_STRIP);
+export function plainStrip(tile: GreyImage, geometry: StripGeometry): GreyImage {
+  const strip = warp(tile, geometry, 0, 0, new Random(0));
+  stretchContrast(strip, geometry);
   return strip;
 }
 
 export interface Distortion {
+  geometry: StripGeometry;
   /** Scales the changes of shape. */
   strength: number;
   /** The chance of a line above, and of one below. */
@@ -178,18 +185,20 @@ export interface Distortion {
 export function variedStrip(
   tile: GreyImage,
   text: string,
-  { strength, crowding, other }: Distortion,
+  { geometry, strength, crowding, other }: Distortion,
   random: Random,
 ): GreyImage {
   // Each letter needs a frame, and a blank between two that are the same.
-  const strip = warp(tile, strength, 1.7 * HAND_STRIP.frameWidth * text.length + 12, random);
+  const strip = warp(tile, geometry, strength, 1.7 * geometry.frameWidth * text.length + 12, random);
   if (random.chance(0.5)) changePen(strip, random.between(-0.55, 0.9), random);
   for (const side of [-1, 1])
-    if (random.chance(crowding)) overlay(strip, other(), side * random.integer(24, 42), 1, false, random);
-  if (random.chance(0.12)) overlay(strip, other(), random.integer(-16, 16), random.between(0.1, 0.38), true, random);
-  if (random.chance(0.16)) rule(strip, random);
+    if (random.chance(crowding))
+      overlay(strip, other(), geometry.baseline + side * random.integer(24, 42), 1, false, random);
+  if (random.chance(0.12))
+    overlay(strip, other(), geometry.baseline + random.integer(-16, 16), random.between(0.1, 0.38), true, random);
+  if (random.chance(0.16)) rule(strip, geometry.baseline, random);
   if (random.chance(0.13)) soften(strip);
   age(strip, random);
-  stretchContrast(strip, HAND_STRIP);
+  stretchContrast(strip, geometry);
   return strip;
 }

@@ -20,6 +20,7 @@ const EXAMPLES: Record<string, string[]> = {
   export: ["export results --format alto,hocr", "export s3://archive/results --profile ndnp --out delivery"],
   pilot: ["pilot s3://archive/scans --sample 200"],
   report: ["report results --out report"],
+  search: ["search results Whitfield", `search results '"parish clerk"' --near`],
   console: ["console results"],
   corrections: ["corrections results --out lines"],
   train: ["train transcribed --out my-model"],

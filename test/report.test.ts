@@ -75,3 +75,36 @@ test("a folder without results is refused", async () => {
   const refusal = await galley(["report", await folderWith({ "notes.json": "[1]" })]);
   expect(refusal).toMatchObject({ code: 2, stderr: expect.stringContaining("there are no results") });
 });
+
+test("a later run has the last word on failures and skipped files, and a changed scan is pointed out", async () => {
+  const scans = await folderWith({
+    "a.png": await slip(0),
+    "b.png": await slip(1),
+    "box/gone.png": "",
+    "notes.doc": "",
+  });
+  const out = await folderWith();
+  const statuses = async () => (await report(out)).rows.map((row) => `${row.source} ${row.status} ${row.scan}`.trim());
+  await galley(["ocr", scans, join(scans, "a.png"), "--out", out, "--workers", "1"]);
+  expect(await statuses()).toEqual(["a.png ok", "b.png ok", "box/gone.png failed", "notes.doc skipped"]);
+
+  await writeFile(join(scans, "a.png"), "broken");
+  await rm(join(scans, "b.png"));
+  await rm(join(scans, "box"), { recursive: true });
+  expect((await statuses()).slice(0, 2)).toEqual(["a.png ok changed", "b.png ok gone"]);
+  expect((await galley(["report", out])).stderr).toContain("a.png changed after being read");
+  await galley(["ocr", scans, "--out", out, "--workers", "1"]);
+  expect(await statuses()).toEqual(["a.png failed", "b.png ok gone", "notes.doc skipped"]);
+});
+
+test("folders in which everything failed or went unread are the worst", async () => {
+  const fair = Array.from({ length: 30 }, (_, i) => [`fair-${i}/a.tif.json`, json(0.05)]);
+  const unread = JSON.stringify(resultOf(pageOf([], { status: "unread", estimatedCer: 1 })));
+  const out = await folderWith({ ...Object.fromEntries(fair), "y-cut/a.tif.json": "{", "z-hand/a.tif.json": unread });
+  const { stdout, rows } = await report(out);
+  expect(stdout).toContain("31 pages read (1 with unread writing), 1 failed");
+  expect(rows.at(-1)).toMatchObject({ status: "unread", estimated_cer: "1" });
+  expect(await readFile(join(out, "galley-report.html"), "utf8")).toMatch(
+    /By folder(?:(?!fair-).)*y-cut\/(?:(?!fair-).)*z-hand\//s,
+  );
+});

@@ -2,13 +2,13 @@ import { once } from "node:events";
 import { cp, readFile, rm, writeFile } from "node:fs/promises";
 import { get } from "node:http";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import Sqlite from "libsql";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { checkExposure, isLoopback } from "../../apps/console/src/server/guard.ts";
 import { lineOf, pageOf, resultOf } from "../formats/results.ts";
 import { filesIn, folderWith } from "../support/fixtures.ts";
-import { galley } from "../support/galley.ts";
+import { galley, until } from "../support/galley.ts";
 import { freePort } from "../support/servers.ts";
 import { slip } from "../support/slips.ts";
 import { openConsole } from "./running.ts";
@@ -81,26 +81,50 @@ test("it answers only to loopback names and its own page, and serves only its re
   }
   expect((await fetch(`${url}galley.js`)).status).toBe(404);
   expect((await send("page?name=a.tif&page=2")).status).toBe(404);
-  expect((await send("pages?order=constructor")).status).toBe(400);
+  expect((await json("pages?order=constructor")).total).toBe(2);
   await expect(json("tile?name=planted.tif&page=1&shrink=1&x=0&y=0")).rejects.toThrow("has changed since it was read");
   expect((await json("batches")).problem).toContain("cannot reach Redis");
 });
 
-test("an index that is damaged, or names a place outside, does no harm", async () => {
-  const line = {
-    version: 1,
-    sources: [["../secret.tif", { revision: "", rows: [{ name: "../secret.tif", page: 1 }] }]],
+test("the index may be deleted or damaged at any time, and cannot name a place outside", async () => {
+  const root = await folderWith({
+    "out/a.tif.json": JSON_TEXT,
+    "out/_galley/index.sqlite": "junk".repeat(99),
+    "secret.tif.json": JSON_TEXT,
+  });
+  const [out, index] = [join(root, "out"), join(root, "out/_galley/index.sqlite")];
+  const { send, json, correct } = await openConsole([out]);
+  const found = async (search: string) => {
+    await json("overview");
+    return (await json(`pages?search=${search}`)).total;
   };
-  for (const index of ["junk", gzipSync(`${JSON.stringify(line)}\n`)]) {
-    const root = await folderWith({
-      "out/a.tif.json": JSON_TEXT,
-      "out/_galley/index.jsonl.gz": index,
-      "secret.tif.json": JSON_TEXT,
-    });
-    const { send, json } = await openConsole([join(root, "out")]);
-    expect((await send("page?name=../secret.tif&page=1")).status).toBe(404);
-    expect((await json("pages")).rows).toMatchObject([{ name: "a.tif" }]);
-  }
+  expect(await found("plain")).toBe(1);
+  new Sqlite(index).exec("UPDATE pages SET name = '../secret.tif'");
+  expect((await send("page?name=../secret.tif&page=1")).status).toBe(404);
+  await rm(index);
+  await until("a new index", async () => (await json("overview")) && (await send("page?name=a.tif&page=1")).ok);
+  await correct("a.tif", 0, "Quokka");
+  expect(await found("quokka")).toBe(1);
+  expect((await galley(["search", out, "quokka"])).stdout).toBe("a.tif\t1\tQuokka and more\n");
+
+  const bytes = await readFile(index);
+  await writeFile(index, bytes.fill(7, 8192));
+  expect((await galley(["search", out, "quokka", "--json"])).stdout).toContain('"hits":["Quokka"]');
+});
+
+test("the search follows the results, keeps to a folder, and says what it could not search", async () => {
+  const out = await folderWith({ "a/10.tif.json": JSON_TEXT, "a/2.tif.json": JSON_TEXT, "b/1.tif.json": JSON_TEXT });
+  const search = async (...args: string[]) => (await galley(["search", out, ...args])).stdout.match(/^\S+/gm);
+  expect(await search("PLAIN", "more")).toEqual(["a/2.tif", "a/10.tif", "b/1.tif"]);
+  expect(await search("plaim", "--near", "--folder", "a", "--limit", "1")).toEqual(["a/2.tif"]);
+  await rm(join(out, "a"), { recursive: true });
+  await writeFile(join(out, "b/1.tif.json"), "{");
+  expect(await galley(["search", out, "plain"])).toMatchObject({
+    code: 0,
+    stdout: "",
+    stderr: expect.stringMatching(/No page was found.*Not searched.*: 1 of/s),
+  });
+  expect(await galley(["search", out, "?!"])).toMatchObject({ code: 2 });
 });
 
 test("corrections that arrive together are all kept, and a file of them that cannot be read is not written over", async () => {
@@ -111,18 +135,22 @@ test("corrections that arrive together are all kept, and a file of them that can
   expect(await readFile(join(out, "a.tif.txt"), "utf8")).toBe("one two\n");
   expect((await json("overview")).summary.corrected).toBe(2);
   await Promise.all([correct("a.tif", 0, null), correct("a.tif", 1, null)]);
-  expect(await filesIn(join(out, "_galley"))).toEqual(["index.jsonl.gz"]);
+  expect((await json("overview")).summary.corrected).toBe(0);
 
-  await correct("a.tif", 0, "kept");
+  const request = {
+    id: "0".repeat(16),
+    sha256: "5ca9",
+    edit: { kind: "type", seen: lineOf("and more", 20, 60), text: "x" },
+  };
+  // As when its answer was lost.
+  for (const _ of [1, 2]) expect((await json("page?name=a.tif&page=1", request)).page.corrected).toBe(1);
   const file = join(out, "_galley/corrections/a.tif.json");
   for (const [body, cause] of [
-    ['{"version": 2}', "upgrade Galley"],
+    ['{"version": 3}', "upgrade Galley"],
     ['{"version": 1, "corr', "is damaged"],
   ]) {
     await writeFile(file, body);
-    await expect(json("page?name=a.tif&page=1", { seen: lineOf("and more", 20, 60), text: "x" })).rejects.toThrow(
-      cause,
-    );
+    await expect(json("page?name=a.tif&page=1", request)).rejects.toThrow(cause);
     expect(await galley(["export", out])).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
     expect(await readFile(file, "utf8")).toBe(body);
   }
@@ -135,13 +163,14 @@ test("corrections outlast reading again, appear in every export and feed trainin
   await galley(["ocr", scans, "--out", out]);
   const stored = await text("out/box/a.png.json");
   const read: string[] = JSON.parse(stored).pages[0].lines.map((line) => line.text);
-  const { correct, send } = await openConsole([join(out, "box")]);
+  const { correct, send, stop } = await openConsole([join(out, "box")]);
   const typed = read.with(2, read[2].replace(/^\S+/, "Quokka"));
   for (const [i, line] of typed.entries()) await correct("a.png", i, line);
   expect(await text("out/box/a.png.json")).toBe(stored);
   const tile = await (await send("tile?name=a.png&page=1&shrink=4&x=0&y=0")).arrayBuffer();
   expect((await sharp(tile).metadata()).width).toBe(Math.ceil(JSON.parse(stored).pages[0].width / 4));
 
+  await stop();
   await rm(join(out, "box/a.png.json"));
   await galley(["ocr", scans, "--out", out, "--lang", "fr"]);
   expect((await text("out/box/a.png.txt")).split(/\n+/)).toEqual([...typed, ""]);

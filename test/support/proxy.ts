@@ -25,7 +25,13 @@ export class S3Proxy {
   readonly seen: Seen[] = [];
   faults = 0;
   spoil: (seen: Seen) => Fault | Refusal | undefined = () => undefined;
-  private readonly server = createServer((incoming, outgoing) => this.handle(incoming, outgoing));
+  /** Milliseconds for which a request is held back. */
+  delay?: (request: IncomingMessage) => number;
+  private readonly server = createServer((incoming, outgoing) => {
+    const wait = this.delay?.(incoming);
+    if (wait) setTimeout(() => this.handle(incoming, outgoing), wait);
+    else this.handle(incoming, outgoing);
+  });
 
   constructor(private readonly upstream: string) {}
 

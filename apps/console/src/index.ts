@@ -2,3 +2,4 @@
 export * from "./commands/console.ts";
 export * from "./commands/pilot.ts";
 export * from "./commands/report.ts";
+export * from "./commands/search.ts";

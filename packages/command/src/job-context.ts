@@ -1,8 +1,7 @@
 import { digestOf, type Manifest } from "@galley/core/models";
-import type { Page, Result } from "@galley/formats/result";
 import type { JobContext } from "@galley/jobs";
-import { Downloads, EnginePool, shortDigest, usableCores } from "@galley/jobs";
-import { applyCorrections, readCorrections } from "@galley/review/corrections";
+import { Downloads, EnginePool, usableCores } from "@galley/jobs";
+import { correctorOf } from "@galley/review/corrections";
 import { openStore } from "@galley/storage";
 import { build, ENGINE_ENTRY, version } from "./installation.ts";
 import { modelFolder } from "./model-source.ts";
@@ -25,12 +24,7 @@ export async function openJobContext(flags: EngineFlags & ReadingFlags): Promise
     pool,
     downloads: new Downloads(store),
     identity: { version, build, models: digestOf(manifest) },
-    async correctorOf(uri, sha256) {
-      const corrections = await readCorrections(store, uri);
-      const apply = (page: Page): Page =>
-        applyCorrections({ source: { sha256 }, pages: [page] } as Result, corrections).pages[0];
-      return corrections.length ? { apply, digest: shortDigest(corrections) } : undefined;
-    },
+    correctorOf: (uri, sha256) => correctorOf(store, uri, sha256),
     manifest,
   };
 }

@@ -17,15 +17,19 @@ export class Scans {
     private readonly sources?: string,
   ) {}
 
-  tile(name: string, result: Result, order: Omit<TileOrder, "file">): Promise<Uint8Array> {
-    return this.open(name, result, (engine, file) => engine.run("tile", { ...order, file }));
+  tile(name: string, source: Result["source"], order: Omit<TileOrder, "file">): Promise<Uint8Array> {
+    return this.open(name, source, (engine, file) => engine.run("tile", { ...order, file }));
   }
 
-  line(name: string, result: Result, order: Omit<LineOrder, "file">): Promise<Uint8Array> {
-    return this.open(name, result, (engine, file) => engine.run("line", { ...order, file }));
+  line(name: string, source: Result["source"], order: Omit<LineOrder, "file">): Promise<Uint8Array> {
+    return this.open(name, source, (engine, file) => engine.run("line", { ...order, file }));
   }
 
-  private open<T>(name: string, { source }: Result, use: (engine: Engine, file: SourceFile) => Promise<T>): Promise<T> {
+  private open<T>(
+    name: string,
+    source: Result["source"],
+    use: (engine: Engine, file: SourceFile) => Promise<T>,
+  ): Promise<T> {
     const { store, downloads, pool } = this.context;
     const uri = this.sources ? inFolder(this.sources, name) : source.uri;
     return this.inTurn(async () => {

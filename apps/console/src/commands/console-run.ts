@@ -2,14 +2,13 @@ import type { EngineFlags } from "@galley/command";
 import { counted, EXIT, openJobContext, warn } from "@galley/command";
 import type { JobContext } from "@galley/jobs";
 import { Scans } from "@galley/review";
-import { correctedPath, writeTrainingLines } from "@galley/review/corrections";
+import { correctedResults, type LeftOut, trainingPairs } from "@galley/review/corrections";
 import {
   checkBuckets,
   checkResults,
   inFolder,
   isSourceFault,
   parseLocation,
-  pathBelow,
   prepareOutput,
   UsageError,
 } from "@galley/storage";
@@ -29,9 +28,18 @@ export async function openConsole(typed: string, flags: Flags & { host: string; 
     open(typed, flags),
     import("../server/serve.ts"),
   ]);
-  const address = await serveConsole(context, { ...places, host: flags.host, port: flags.port, env: process.env });
-  for (const signal of ["SIGINT", "SIGTERM"])
-    process.once(signal, () => context.pool.close().then(() => process.exit(0)));
+  const { address, stop } = await serveConsole(context, {
+    ...places,
+    host: flags.host,
+    port: flags.port,
+    env: process.env,
+  });
+  const end = async (): Promise<void> => {
+    for (const problem of await stop()) warn(problem);
+    await context.pool.close();
+    process.exit(0);
+  };
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, end);
   console.log(`The console is at ${address}\nCtrl-C stops it.`);
 }
 
@@ -39,28 +47,36 @@ export async function writeCorrections(typed: string, flags: Flags & { out: stri
   const { context, results, sources } = await open(typed, flags);
   const { store, pool } = context;
   const out = parseLocation(flags.out);
-  const paths: string[] = [];
-  for await (const { uri } of store.list(results)) {
-    const path = correctedPath(pathBelow(results, uri) ?? "");
-    if (path?.endsWith(".json")) paths.push(path);
-  }
+  const paths = await correctedResults(store, results);
   if (paths.length === 0)
     throw new UsageError(`nothing under ${results} has been corrected: galley console is where to do that`);
   await checkBuckets(store, [out]);
   await prepareOutput(out);
   const scans = new Scans(context, sources);
-  let lines = 0;
+  const counts = { written: 0, leftOut: 0 };
+  const leftOut = ({ name, page, text, reason }: LeftOut): void => {
+    counts.leftOut++;
+    warn(`left out: ${name}, page ${page}, "${text}": ${reason}`);
+  };
+  const write = async (path: string): Promise<void> => {
+    for await (const { name, page, id, text, image } of trainingPairs(store, scans, { results, path }, leftOut)) {
+      const stem = inFolder(out, `${name}.p${page}-${id}`);
+      await store.write(`${stem}.png`, image, "image/png");
+      await store.write(`${stem}.gt.txt`, `${text}\n`, "text/plain; charset=utf-8");
+      counts.written++;
+    }
+  };
   try {
     for (const path of paths) {
-      lines += await writeTrainingLines(store, scans, { results, path, out }).catch((error) => {
+      await write(path).catch((error) => {
         if (!isSourceFault(error)) throw error;
         warn(`failed: ${inFolder(results, path)}: ${error.message}`);
         process.exitCode = EXIT.someFailed;
-        return 0;
       });
     }
   } finally {
     await pool.close();
   }
-  console.log(`${counted(lines, "line")} written to ${out}`);
+  const advice = `; ${counts.leftOut} left out, which the console's Redraw and Add line can put right`;
+  console.log(`${counted(counts.written, "line")} written to ${out}${counts.leftOut ? advice : ""}`);
 }

@@ -1,5 +1,6 @@
+import { writeFile } from "node:fs/promises";
 import { counted, startProgress, version } from "@galley/command";
-import { Catalogue, summarise, unreadSources } from "@galley/review";
+import { Catalogue, type Summary } from "@galley/review";
 import {
   checkBuckets,
   checkResults,
@@ -7,29 +8,43 @@ import {
   openStore,
   parseLocation,
   prepareOutput,
+  spoolPath,
   UsageError,
 } from "@galley/storage";
-import { writeCsv } from "../report/csv.ts";
-import { writeHtml } from "../report/html.tsx";
+import { csvChunks } from "../report/csv.ts";
+import { staleNotes, writeHtml } from "../report/html.tsx";
 import { percent } from "../view/format.ts";
 
-export async function report(typed: string, flags: { out?: string }): Promise<void> {
+export async function report(typed: string, flags: { out?: string; sources?: string }): Promise<void> {
   const [results, out] = [parseLocation(typed), parseLocation(flags.out ?? typed)];
   const store = openStore();
   await checkResults(store, results);
   await checkBuckets(store, [out]);
   await prepareOutput(out);
-  const catalogue = await Catalogue.open(store, results);
+  const catalogue = new Catalogue(store, results);
   const progress = await startProgress();
-  await catalogue.refresh((read, toRead) => progress.update(read, toRead, "indexing")).finally(progress.stop);
-  const rows = catalogue.rows().concat(await unreadSources(store, catalogue));
-  if (rows.length === 0) throw new UsageError(`there are no results at ${results}: give the --out of an earlier run`);
-
   const [html, csv] = ["html", "csv"].map((extension) => inFolder(out, `galley-report.${extension}`));
-  await store.write(html, await writeHtml(results, rows, version), "text/html; charset=utf-8");
-  await store.write(csv, writeCsv(rows), "text/csv; charset=utf-8");
-  const { counts, cer } = summarise(rows);
-  const pending = counts.pending ? `, ${counts.pending} pending` : "";
-  const read = `${counted(counts.ok + counts.blank, "page")} read, ${counts.failed} failed${pending}`;
-  console.log(`${read}; estimated character error ${percent(cer)}\n${html}\n${csv}`);
+  const write = async (): Promise<Summary> => {
+    const summary = catalogue.summary();
+    if (catalogue.pages.count({ show: "all" }) === 0)
+      throw new UsageError(`there are no results at ${results}: give the --out of an earlier run`);
+    const stale = await catalogue.staleScans(flags.sources && parseLocation(flags.sources));
+    for (const note of staleNotes(stale)) progress.say(note);
+    await store.write(html, await writeHtml({ catalogue, summary, stale, version }), "text/html; charset=utf-8");
+    const spool = spoolPath();
+    await writeFile(spool, csvChunks(catalogue.pages.rows({}), stale));
+    await store.upload(csv, spool, "text/csv; charset=utf-8");
+    return summary;
+  };
+  const { read, failedSources, counts, cer } = await catalogue
+    .current(write, (done, toRead) => progress.update(done, toRead, "indexing"))
+    .finally(progress.stop);
+
+  const parts = [
+    `${counted(read, "page")} read${counts.unread ? ` (${counts.unread} with unread writing)` : ""}`,
+    `${failedSources} failed`,
+    counts.pending && `${counts.pending} pending`,
+    counts.skipped && `${counts.skipped} skipped`,
+  ];
+  console.log(`${parts.filter(Boolean).join(", ")}; estimated character error ${percent(cer)}\n${html}\n${csv}`);
 }

@@ -9,8 +9,9 @@ import { Notice } from "./notice.tsx";
 
 type Batch = Operations["batches"][number];
 
-export function Progress({ batch }: { batch: Batch }): VNode {
-  const { state, total, done, failed, pending, pages, pagesPerSecond, secondsLeft, live } = batch;
+function Progress({ batch }: { batch: Batch }): VNode {
+  const { state, total, done, failed, pending, skipped, pages, pagesPerSecond, secondsLeft, live } = batch;
+  const shown = state === "running" && batch.problem ? "stalled" : state;
   const speed = [
     counted(pages, "page"),
     pagesPerSecond > 0 && `${pagesPerSecond} a second`,
@@ -21,9 +22,10 @@ export function Progress({ batch }: { batch: Batch }): VNode {
     <>
       <div class="controls">
         <h2>{batch.batch}</h2>
-        <span class={`state ${state}`}>{state}</span>
-        <span class="title">
+        <span class={`state ${shown}`}>{shown}</span>
+        <span class="tally">
           {whole(done)} of {counted(total, "source")} done, {whole(failed)} failed, {whole(pending)} pending
+          {skipped > 0 && `; ${counted(skipped, "other file")} skipped`}
         </span>
         <span class="quiet">{speed.filter(Boolean).join(" · ")}</span>
       </div>
@@ -37,27 +39,32 @@ export function Progress({ batch }: { batch: Batch }): VNode {
   );
 }
 
-function BatchCard({ batch, canSteer }: { batch: Batch; canSteer: boolean }): VNode {
+export function BatchCard({ batch, canSteer, isBrief }: { batch: Batch; canSteer: boolean; isBrief?: boolean }): VNode {
   const [{ busy, error }, setSent] = useState<{ busy?: boolean; error?: string }>({});
-  const { state, failed, failures, out } = batch;
+  const { state, failed, pending, failures, out, isLost } = batch;
   const send = async (action: Action): Promise<void> => {
     setSent({ busy: true });
     setSent(
       await ask(address("batches"), { batch: batch.batch, out, action }).then(
         () => ({}),
-        ({ message }) => ({ error: message }),
+        ({ message }) => ({ error: `Could not ${action} ${batch.batch}: ${message}.` }),
       ),
     );
   };
   const button = (action: Action, label: string): VNode => (
-    <button type="button" disabled={busy || !canSteer} onClick={() => send(action)}>
+    <button
+      type="button"
+      disabled={busy || !canSteer}
+      title={canSteer ? undefined : "Start the console with REDIS_URL set"}
+      onClick={() => send(action)}
+    >
       {label}
     </button>
   );
   return (
     <section class="card">
       <Progress batch={batch} />
-      {failures.length > 0 && (
+      {failures.length > 0 && !isBrief && (
         <Causes
           causes={failures.map((cause) => ({ ...cause, example: `${cause.example.uri}: ${cause.example.message}` }))}
         />
@@ -66,17 +73,19 @@ function BatchCard({ batch, canSteer }: { batch: Batch; canSteer: boolean }): VN
       <div class="controls">
         <span class="title quiet">{out}</span>
         {failed > 0 && <a href="#show=failed">Every failure</a>}
+        {pending > 0 && <a href="#show=pending">Not read yet</a>}
         {state === "cancelled"
           ? button("retry", "Take up again")
           : failed > 0 && button("retry", `Retry ${whole(failed)} failed`)}
-        {state === "running" && button("pause", "Pause")}
-        {state === "paused" && button("resume", "Resume")}
+        {state === "running" && !isLost && button("pause", "Pause")}
+        {(state === "paused" || isLost) && button("resume", "Resume")}
       </div>
     </section>
   );
 }
 
-function Workers({ workers }: Pick<Operations, "workers">): VNode {
+function Workers({ workers, canSteer }: Pick<Operations, "workers" | "canSteer">): VNode {
+  if (!workers && canSteer) return <p class="quiet">They cannot be listed while Redis is out of reach.</p>;
   if (!workers)
     return (
       <p class="quiet">
@@ -106,18 +115,18 @@ function Workers({ workers }: Pick<Operations, "workers">): VNode {
   );
 }
 
-export function BatchesTab({ operations: { batches, workers } }: { operations: Operations }): VNode {
+export function BatchesTab({ operations: { batches, workers, canSteer } }: { operations: Operations }): VNode {
   return (
     <>
       {batches.map((batch) => (
-        <BatchCard key={`${batch.out} ${batch.batch}`} batch={batch} canSteer={Boolean(workers)} />
+        <BatchCard key={`${batch.out} ${batch.batch}`} batch={batch} canSteer={canSteer} />
       ))}
       {batches.length === 0 && <p class="card empty">No batch has been submitted with these results as its output.</p>}
       <section class="card workers">
         <h2>
           Workers <span class="quiet">{workers?.length || ""}</span>
         </h2>
-        <Workers workers={workers} />
+        <Workers workers={workers} canSteer={canSteer} />
       </section>
     </>
   );

@@ -1,17 +1,12 @@
 import type { VNode } from "preact";
-import type { ShownLine, ShownPage } from "../server/desk.ts";
+import type { Field, ShownPage } from "../server/sheet.ts";
 import { whole } from "../view/format.ts";
+import { KEY_HELP } from "./keys.ts";
 import { DIRECTIONS } from "./marks.tsx";
 
 type Term = [name: string, value: string, swatch?: string];
 
-const KEYS = [
-  ["Enter", "save or confirm"],
-  ["Tab", "next doubt"],
-  ["↑ ↓", "line"],
-  ["Esc", "discard"],
-  ["PgUp PgDn", "page"],
-];
+type ShownLine = NonNullable<Field["line"]>;
 
 function Terms({ title, terms }: { title: string; terms: Term[] }): VNode {
   return (
@@ -69,15 +64,16 @@ function PageTerms({ page: { width, height, dpi, rotation, language, diagnostics
 /** The search's figures for the chosen line, or else for the page. */
 export function Details({ page, line }: { page: ShownPage; line?: ShownLine }): VNode {
   return (
-    <footer class="details">
+    <details class="details">
+      <summary>Keys and details</summary>
       {line ? <LineTerms line={line} /> : <PageTerms page={page} />}
       <p class="keys">
-        {KEYS.map(([keys, meaning]) => (
+        {KEY_HELP.map(([keys, meaning]) => (
           <span key={keys}>
             <kbd>{keys}</kbd> {meaning}
           </span>
         ))}
       </p>
-    </footer>
+    </details>
   );
 }

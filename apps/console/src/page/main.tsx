@@ -3,8 +3,10 @@ import type { Operations } from "../server/batches.ts";
 import type { Overview } from "../server/collection.ts";
 import { whole } from "../view/format.ts";
 import { address, useAnswer } from "./api.ts";
-import { BatchesTab, Progress } from "./batches-tab.tsx";
+import { BatchCard, BatchesTab } from "./batches-tab.tsx";
+import { DraftNotices } from "./draft-notices.tsx";
 import { Notice } from "./notice.tsx";
+import { outbox } from "./outbox.ts";
 import { PagesTab } from "./pages-tab.tsx";
 import { Proof } from "./proof.tsx";
 import { type Route, useRoute } from "./route.ts";
@@ -12,11 +14,14 @@ import { type Route, useRoute } from "./route.ts";
 const POLL = { everyMs: 1500 };
 
 function Home({ route }: { route: Route }): VNode {
-  const { value: overview, error } = useAnswer<Overview>(address("overview"), POLL);
+  const { folder, search, near } = route;
+  const { value: overview, error } = useAnswer<Overview>(address("overview", { folder, search, near }), POLL);
   const { value: operations, error: batchError } = useAnswer<Operations>(address("batches"), POLL);
   const onBatches = route.tab === "batches";
   const { indexing } = overview ?? {};
-  const active = operations?.batches.filter(({ state }) => state !== "complete" && state !== "cancelled") ?? [];
+  const unfinished =
+    operations?.batches.filter(({ state, pending }) => (state === "cancelled" ? pending > 0 : state !== "complete")) ??
+    [];
   return (
     <>
       <header class="top">
@@ -42,15 +47,19 @@ function Home({ route }: { route: Route }): VNode {
       <main class="column">
         <Notice text={error ?? overview?.problem ?? batchError ?? operations?.problem} />
         {!onBatches &&
-          active.map((batch) => (
-            <section class="card" key={batch.run}>
-              <Progress batch={batch} />
-            </section>
+          unfinished.map((batch) => (
+            <BatchCard
+              key={`${batch.out} ${batch.batch}`}
+              batch={batch}
+              canSteer={Boolean(operations?.canSteer)}
+              isBrief
+            />
           ))}
         {onBatches
           ? operations && <BatchesTab operations={operations} />
-          : overview && <PagesTab overview={overview} route={route} />}
+          : overview && <PagesTab overview={overview} route={route} problem={error} />}
       </main>
+      <DraftNotices route={route} />
     </>
   );
 }
@@ -65,4 +74,5 @@ function App(): VNode {
   );
 }
 
+outbox.start();
 render(<App />, document.body);

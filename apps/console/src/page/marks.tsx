@@ -1,15 +1,18 @@
-/** What is drawn over the scan, in the supplied image's pixels. */
+/** What is drawn over the scan, in the pixels of the supplied image turned upright. */
 
-import type { Box } from "@galley/core/result";
-import { uprightPoint } from "@galley/core/result";
-import { cornersOf, enclose } from "@galley/formats/blocks";
+import { cornersOf } from "@galley/core/blocks";
+import { type Box, uprightPoint } from "@galley/core/result";
 import { isDoubtful } from "@galley/review/scale";
+import { uprightBox } from "@galley/review/shapes";
 import type { VNode } from "preact";
-import type { ShownLine, ShownPage } from "../server/desk.ts";
+import { useMemo } from "preact/hooks";
+import type { Field, ShownPage } from "../server/sheet.ts";
+import type { Item } from "./items.ts";
 
 export const LAYERS = {
   lines: "Lines",
-  doubtful: "Doubtful words",
+  blocks: "Blocks",
+  doubtful: "Doubts",
   uncovered: "Uncovered ink",
   directions: "Direction lines",
 };
@@ -17,49 +20,79 @@ export type Layers = Record<keyof typeof LAYERS, boolean>;
 export const DIRECTIONS = ["ascender", "x-height", "baseline", "descender"];
 
 /** From the supplied image to the page turned upright, as the six numbers of an SVG matrix. */
-export function uprighting(page: ShownPage): number[] {
+function uprighting(page: ShownPage): number[] {
   const [[x, y], across, down] = [uprightPoint([0, 0], page), uprightPoint([1, 0], page), uprightPoint([0, 1], page)];
   return [across[0] - x, across[1] - y, down[0] - x, down[1] - y, x, y];
 }
 
-export function uprightBox(page: ShownPage, box: Box): Box {
-  return enclose(cornersOf(box).map((corner) => [...uprightPoint(corner, page), 0, 0]));
-}
+const outlines = (boxes: Box[]): string => boxes.map((box) => `M${cornersOf(box).join(" ")}z`).join("");
 
-const outline = (box: Box): string => `M${cornersOf(box).join(" ")}z`;
-
-function Directions({ page, lines }: { page: ShownPage; lines: ShownLine[] }): VNode {
-  const across = ({ box, direction: { slope, top, bottom } }: ShownLine, which: number): string => {
-    const [left, , width] = uprightBox(page, box);
+function Directions({ page, fields }: { page: ShownPage; fields: Field[] }): VNode {
+  const across = ({ line }: Field, which: number): string => {
+    if (!line) return "";
+    const [[left, , width], { slope, top, bottom }] = [uprightBox(page, line.box), line.direction];
     return `M${left},${slope * left + [...top, ...bottom][which]}l${width},${slope * width}`;
   };
   return (
     <g>
       {DIRECTIONS.map((name, i) => (
-        <path key={name} class={`direction ${name}`} d={lines.map((line) => across(line, i)).join("")} />
+        <path key={name} class={`direction ${name}`} d={fields.map((field) => across(field, i)).join("")} />
       ))}
     </g>
   );
 }
 
-export function Marks({ page, layers, chosen }: { page: ShownPage; layers: Layers; chosen?: number }): VNode {
-  const { lines, diagnostics } = page;
-  const doubtful = lines.flatMap((line) => line.words.filter(isDoubtful));
+interface Props {
+  page: ShownPage;
+  layers: Layers;
+  /** The words that a search found. */
+  hits: Box[];
+  chosen?: Item;
+  /** Lines that are not saved yet, and the box that is being drawn. */
+  drawn: Box[];
+}
+
+export function Marks({ page, layers, hits, chosen, drawn }: Props): VNode {
+  const transform = `matrix(${uprighting(page)})`;
+  const still = useMemo(() => {
+    const fields = page.blocks.flatMap((block) => block.fields);
+    const doubtful = fields.flatMap((field) => field.words.filter(isDoubtful));
+    const corners = page.blocks.map(({ box }) => uprightBox(page, box));
+    return (
+      <>
+        <g transform={transform} class={layers.lines ? "outlined" : undefined}>
+          {layers.blocks && (
+            <path class="blocks" d={page.blocks.map(({ polygon }) => `M${polygon.join(" ")}z`).join("")} />
+          )}
+          {layers.doubtful && <path class="doubtful" d={outlines(doubtful.map((word) => word.box))} />}
+          {layers.uncovered && <path class="uncovered" d={outlines(page.diagnostics.uncovered)} />}
+          {hits.length > 0 && <path class="hit" d={outlines(hits)} />}
+          {fields.map(({ polygon, was }, i) => (
+            <polygon
+              key={i}
+              data-line={i}
+              class={was === undefined ? undefined : "corrected"}
+              points={polygon.join(" ")}
+            />
+          ))}
+        </g>
+        {layers.blocks &&
+          corners.map(([x, y], i) => (
+            <text key={i} x={x} y={y} font-size={Math.max(page.width, page.height) / 70}>
+              {i + 1}
+            </text>
+          ))}
+        <Directions page={page} fields={layers.directions ? fields : []} />
+      </>
+    );
+  }, [page, layers, hits]);
   return (
     <>
-      <g transform={`matrix(${uprighting(page)})`} class={layers.lines ? "outlined" : undefined}>
-        {layers.doubtful && <path class="doubtful" d={doubtful.map((word) => outline(word.box)).join("")} />}
-        {layers.uncovered && <path class="uncovered" d={diagnostics.uncovered.map(outline).join("")} />}
-        {lines.map((line, i) => (
-          <polygon
-            key={i}
-            data-line={i}
-            class={i === chosen ? "chosen" : line.was === undefined ? undefined : "corrected"}
-            points={line.polygon.join(" ")}
-          />
-        ))}
+      {still}
+      <g transform={transform}>
+        <path class="drawn" d={outlines(drawn)} />
+        {chosen && <polygon class="chosen" points={(chosen.field?.polygon ?? cornersOf(chosen.box)).join(" ")} />}
       </g>
-      <Directions page={page} lines={layers.directions ? lines : []} />
     </>
   );
 }

@@ -1,98 +1,52 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import type { Listing, Overview, Query } from "../server/collection.ts";
-import { Causes, causesOf, errorColumns, Figures, Histogram, PageTable } from "../view/figures.tsx";
-import { bandName, whole } from "../view/format.ts";
+import type { Listing, Overview } from "../server/collection.ts";
+import { Causes, errorColumns, Figures, Histogram, PageTable } from "../view/figures.tsx";
+import { whole } from "../view/format.ts";
 import { address, useAnswer } from "./api.ts";
+import { ListControls, ScopeControls } from "./filters.tsx";
 import { Notice } from "./notice.tsx";
-import { linkTo, type Route } from "./route.ts";
-
-const KINDS: Record<Query["show"], string> = {
-  all: "All pages",
-  read: "With text",
-  uncorrected: "Not yet corrected",
-  corrected: "Corrected",
-  uncovered: "With uncovered ink",
-  blank: "Blank",
-  failed: "Failed",
-};
-const ORDERS: Record<Query["order"], string> = {
-  worst: "Worst first",
-  errors: "Most errors first",
-  uncovered: "Most uncovered ink first",
-  slowest: "Slowest first",
-  name: "By name",
-};
-
-function Filters({ route }: { route: Route }): VNode {
-  const [search, setSearch] = useState(route.search ?? "");
-  const narrow = (changes: Route): void => location.replace(linkTo(route, { ...changes, offset: undefined }));
-  const choice = (name: "show" | "order", labels: Record<string, string>): VNode => (
-    <select
-      aria-label={name}
-      value={route[name] ?? Object.keys(labels)[0]}
-      onChange={(event) => narrow({ [name]: event.currentTarget.value })}
-    >
-      {Object.entries(labels).map(([value, label]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
-    </select>
-  );
-  return (
-    <>
-      <input
-        type="search"
-        placeholder="Find by name or folder"
-        value={search}
-        onInput={({ currentTarget: { value } }) => {
-          setSearch(value);
-          narrow({ search: value });
-        }}
-      />
-      {choice("show", KINDS)}
-      {choice("order", ORDERS)}
-      {route.band && (
-        <button type="button" class="chosen" onClick={() => narrow({ band: undefined })}>
-          Error {bandName(Number(route.band))} ×
-        </button>
-      )}
-    </>
-  );
-}
+import { linkTo, type Route, useKeptPlace } from "./route.ts";
 
 function Pager({ listing: { total, offset, length, rows }, route }: { listing: Listing; route: Route }): VNode {
   const at = (start: number): string => linkTo(route, { offset: Math.max(0, start) || undefined });
+  const toTop = (): unknown => setTimeout(() => document.querySelector(".pages")?.scrollIntoView());
   return (
     <div class="pager">
       <span class="quiet">
         {rows.length > 0 && `${whole(offset + 1)}–${whole(offset + rows.length)} of ${whole(total)}`}
       </span>
-      <a class="button" aria-label="Earlier rows" href={offset > 0 ? at(offset - length) : undefined}>
+      <a class="button" aria-label="Earlier rows" onClick={toTop} href={offset > 0 ? at(offset - length) : undefined}>
         ‹
       </a>
-      <a class="button" aria-label="Later rows" href={offset + length < total ? at(offset + length) : undefined}>
+      <a
+        class="button"
+        aria-label="Later rows"
+        onClick={toTop}
+        href={offset + length < total ? at(offset + length) : undefined}
+      >
         ›
       </a>
     </div>
   );
 }
 
-export function PagesTab({ overview, route }: { overview: Overview; route: Route }): VNode {
+export function PagesTab({ overview, route, problem }: { overview: Overview; route: Route; problem?: string }): VNode {
   const { summary, version, indexing } = overview;
-  const { value: listing, error } = useAnswer<Listing>(address("pages", route), { version });
+  const { value: listing, error, isCurrent } = useAnswer<Listing>(address("pages", route), { version });
+  useKeptPlace(route, isCurrent);
   const columns = errorColumns(summary).map((column, band) => {
     const isChosen = route.band === String(band);
     const href = linkTo(route, { band: isChosen ? undefined : band, offset: undefined });
     return { ...column, href, class: `${column.class} ${isChosen ? "chosen" : ""}` };
   });
-  const isEmpty = !Object.values(summary.counts).some(Boolean);
+  const isEmpty = !route.search && !route.folder && !Object.values(summary.counts).some(Boolean);
+  const nothing = route.search && !route.near ? "No page fits. Near misses also finds misread words." : "No page fits.";
   return (
     <>
+      <ScopeControls route={route} folders={overview.folders} />
       <div class="pair">
         <section class="card">
-          <Figures summary={summary} />
+          <Figures summary={summary} linkTo={(show) => linkTo(route, { show, band: undefined, offset: undefined })} />
         </section>
         <section class="card">
           <h2>Pages by estimated character error</h2>
@@ -101,24 +55,24 @@ export function PagesTab({ overview, route }: { overview: Overview; route: Route
       </div>
       {route.show === "failed" && summary.failures.length > 0 && (
         <section class="card">
-          <Causes causes={causesOf(summary)} />
+          <Causes causes={summary.failures} />
           <p class="quiet">
             Retry a batch's failures under <a href="#tab=batches">Batches</a>. After <code>galley ocr</code>, run the
             same command again: it reads only what failed.
           </p>
         </section>
       )}
-      <section class="card pages">
+      <section class="card pages" aria-busy={!isCurrent}>
         <div class="controls">
-          <Filters route={route} />
+          <ListControls route={route} />
           {listing && <Pager listing={listing} route={route} />}
         </div>
-        <Notice text={error} />
+        <Notice text={error === problem ? undefined : error} />
         {listing?.rows.length ? (
           <PageTable rows={listing.rows} linkTo={({ name, page }) => linkTo(route, { name, page })} />
         ) : (
           <p class="empty">
-            {!listing || indexing ? "Looking…" : isEmpty ? "There are no results here yet." : "No page fits."}
+            {!listing || indexing ? "Looking…" : isEmpty ? "There are no results here yet." : nothing}
           </p>
         )}
         {listing && listing.rows.length > 20 && <Pager listing={listing} route={route} />}

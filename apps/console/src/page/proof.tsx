@@ -1,114 +1,101 @@
 /** A page's scan beside its text. */
-import { isDoubtful } from "@galley/review/scale";
+import type { Box } from "@galley/core/result";
+import type { PageName, Position } from "@galley/review";
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
-import type { PageName, Position } from "../server/collection.ts";
-import type { ShownLine, ShownPage } from "../server/desk.ts";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
+import type { Positions } from "../server/collection.ts";
 import { Rate } from "../view/figures.tsx";
 import { counted, whole } from "../view/format.ts";
-import { address, type Parameters, useAnswer } from "./api.ts";
-import { Details } from "./details.tsx";
-import { Editor, Words } from "./editor.tsx";
+import { address, ask, useAnswer } from "./api.ts";
+import { Dock } from "./dock.tsx";
+import { DraftNotices } from "./draft-notices.tsx";
+import { useKeys } from "./keys.ts";
 import { Notice } from "./notice.tsx";
-import { linkTo, type Route } from "./route.ts";
-import { type SheetState, useSheet } from "./use-sheet.ts";
+import { useObserved } from "./observable.ts";
+import { outbox } from "./outbox.ts";
+import { linkTo, listOf, type Route } from "./route.ts";
+import { Session } from "./session.ts";
+import { TextList } from "./text-list.tsx";
 import { Viewer } from "./viewer.tsx";
 
-/** Handles keys that no control has a use for. */
-function useKeys(actions: Record<string, (event: KeyboardEvent) => void>): void {
-  useLayoutEffect(() => {
-    const handle = (event: KeyboardEvent): void => {
-      const isTaken = event.key === "Enter" && (event.target as Element).matches("a, button");
-      if (!actions[event.key] || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      actions[event.key](event);
-    };
-    addEventListener("keydown", handle);
-    return () => removeEventListener("keydown", handle);
-  });
+const NO_HITS: Box[] = [];
+
+function SaveState({ session }: { session: Session }): VNode {
+  const [unsaved, corrected] = [outbox.unsaved.length, session.page?.corrected];
+  if (unsaved) return <output class="unsaved">{counted(unsaved, "line")} to save</output>;
+  if (session.held && session.sheet) return <output class="unsaved">Saving…</output>;
+  const saved = [corrected && counted(corrected, "line"), session.page?.isRearranged && "blocks"].filter(Boolean);
+  return <output class="saved">{saved.length ? `${saved.join(" and ")} saved` : ""}</output>;
 }
 
-function Spread({ page, scan, state }: { page: ShownPage; scan: Parameters; state: SheetState }): VNode {
-  const { lines } = page;
-  // `left` is the line that Esc closed, from which the keys go on.
-  const [{ chosen, entry, left }, setChosen] = useState<{ chosen?: number; entry?: 1 | -1; left?: number }>({});
-  const move = (step: 1 | -1, toDoubt = false): void => {
-    const fits = (line: ShownLine, i: number): boolean =>
-      step * (i - (chosen ?? (left ?? 0) - step)) > 0 && (!toDoubt || line.words.some(isDoubtful));
-    const next = step > 0 ? lines.findIndex(fits) : lines.findLastIndex(fits);
-    if (next >= 0) setChosen({ chosen: next, entry: toDoubt ? step : undefined });
-  };
-  useKeys({ ArrowDown: () => move(1), ArrowUp: () => move(-1), Enter: () => move(1, true) });
-  const cancel = (line: number): void => {
-    state.discard(line);
-    setChosen({ left: line });
-  };
-  const kindOf = (line: ShownLine, i: number): string =>
-    [
-      i === chosen && "chosen",
-      line.block !== lines[i - 1]?.block && "opening",
-      state.unsaved.has(i) ? "unsaved" : line.was !== undefined && "corrected",
-    ]
-      .filter(Boolean)
-      .join(" ");
+function Pager({
+  position,
+  noun,
+  go,
+  children,
+}: {
+  position?: Position;
+  noun: string;
+  go(to?: PageName): void;
+  children: VNode;
+}): VNode {
+  const step = (label: string, text: string, to?: PageName): VNode => (
+    <button type="button" aria-label={label} title={label} disabled={!to} onClick={() => go(to)}>
+      {text}
+    </button>
+  );
   return (
-    <main class="spread">
-      <Viewer page={page} scan={scan} chosen={chosen} choose={(line) => setChosen({ chosen: line })} />
-      <section class="text">
-        <ol lang={page.language ?? undefined}>
-          {lines.map((line, i) => (
-            <li key={i} class={kindOf(line, i)}>
-              {i === chosen ? (
-                <Editor
-                  line={line}
-                  text={state.unsaved.get(i) ?? line.text}
-                  picture={address("line", { ...scan, line: i, box: String(line.box) })}
-                  entry={entry}
-                  save={(text) => state.save(i, text)}
-                  move={move}
-                  cancel={() => cancel(i)}
-                />
-              ) : (
-                <button type="button" class="words" tabIndex={-1} onClick={() => setChosen({ chosen: i })}>
-                  {state.unsaved.get(i) ?? <Words line={line} />}
-                </button>
-              )}
-            </li>
-          ))}
-        </ol>
-        {lines.length === 0 && <p class="empty">No text was found on this page.</p>}
-        <Details page={page} line={lines[chosen ?? -1]} />
-      </section>
-    </main>
+    <div class="pager">
+      {children}
+      {step(`Previous ${noun}`, "‹", position?.previous)}
+      {step(`Next ${noun}`, "›", position?.next)}
+    </div>
   );
 }
 
 export function Proof({ named, route }: { named: PageName; route: Route }): VNode {
-  const state = useSheet(named);
-  const { sheet, error, unsaved } = state;
-  const { value: position } = useAnswer<Position>(address("position", route));
-  const pageLink = (to?: PageName): string | undefined => to && linkTo(route, { name: to.name, page: to.page });
-  const leave = async (event: Event, link?: string): Promise<void> => {
-    event.preventDefault();
-    // Leaving the field saves it.
-    if (link) (document.activeElement as HTMLElement).blur();
-    if (link && (await state.settled())) location.assign(link);
+  const session = useMemo(() => new Session(named), []);
+  useObserved(session);
+  useLayoutEffect(() => session.start(), []);
+  useEffect(() => {
+    const refresh = (): void => void session.refresh();
+    addEventListener("focus", refresh);
+    return () => removeEventListener("focus", refresh);
+  }, []);
+  const { sheet, page } = session;
+  const positionAt = address("position", route);
+  const { value: positions } = useAnswer<Positions>(positionAt, { version: Boolean(sheet) });
+  const hitsAt = route.search && page ? address("hits", route) : undefined;
+  const { value: hits = NO_HITS } = useAnswer<Box[]>(hitsAt, { version: sheet });
+  const hitSet = useMemo(() => new Set(hits.map(String)), [hits]);
+
+  // In place of this page in the history, so that Back leads to the list.
+  const go = (to?: PageName | null): void => void (to && location.replace(linkTo(route, to)));
+  const turn = (within: keyof Positions, way: "previous" | "next") => async (): Promise<void> => {
+    const to = (positions ?? (await ask<Positions>(positionAt).catch(() => undefined)))?.[within][way];
+    const end = `This is the ${way === "next" ? "last" : "first"} page of ${within === "list" ? "the list" : "its folder"}.`;
+    if (to) go(to);
+    else session.stay(end);
   };
-  const step = (label: string, text: string, link?: string): VNode => (
-    <a class="button" aria-label={label} title={label} href={link} onClick={(event) => leave(event, link)}>
-      {text}
-    </a>
-  );
-  useKeys({
-    PageUp: (event) => leave(event, pageLink(position?.previous)),
-    PageDown: (event) => leave(event, pageLink(position?.next)),
+  useKeys(session, {
+    PageUp: turn("volume", "previous"),
+    PageDown: turn("volume", "next"),
+    "Shift+PageUp": turn("list", "previous"),
+    "Shift+PageDown": turn("list", "next"),
   });
-  const page = sheet?.page.status === "failed" ? undefined : sheet?.page;
-  const corrected = page?.lines.filter((line) => line.was !== undefined).length;
+  const jump = ({ value }: HTMLInputElement): void =>
+    void ask<PageName | null>(address("volume", { name: named.name, page: value })).then(go, () => {});
+
+  const { list, volume } = positions ?? {};
+  const scan = { ...named, scan: sheet?.source.sha256.slice(0, 16) };
+  const stale =
+    page?.stale && `The scan has changed, and ${counted(page.stale, "earlier correction")} could not be placed on it.`;
   return (
     <div class="proof">
       <header class="top">
-        {step("Back to the list", "‹ Pages", linkTo(route, { name: undefined, page: undefined, tab: "pages" }))}
+        <a class="button" aria-label="Back to the list" href={linkTo(listOf(route), {})}>
+          ‹ Pages
+        </a>
         <h2 class="title" title={sheet?.source.uri}>
           {named.name}{" "}
           {sheet && sheet.pageCount > 1 && (
@@ -117,33 +104,44 @@ export function Proof({ named, route }: { named: PageName; route: Route }): VNod
             </span>
           )}
         </h2>
-        <output class={unsaved.size ? "quiet" : "saved"}>
-          {unsaved.size
-            ? `${counted(unsaved.size, "line")} to save`
-            : corrected
-              ? `${counted(corrected, "line")} saved`
-              : ""}
-        </output>
+        <SaveState session={session} />
         {page?.status === "ok" && (
-          <span>
-            <span class="quiet">Estimated error</span> <Rate cer={page.estimatedCer} />
+          <span title="Estimated error">
+            <Rate cer={page.estimatedCer} />
           </span>
         )}
-        <div class="pager">
-          <span class="quiet">{position?.number ? `${whole(position.number)} of ${whole(position.total)}` : ""}</span>
-          {step("Previous page", "‹", pageLink(position?.previous))}
-          {step("Next page", "›", pageLink(position?.next))}
-        </div>
+        <Pager position={volume} noun="page" go={go}>
+          <label class="quiet">
+            In folder{" "}
+            <input
+              inputMode="numeric"
+              aria-label="Page of the folder"
+              key={volume?.number}
+              defaultValue={volume?.number || ""}
+              onChange={({ currentTarget }) => jump(currentTarget)}
+            />{" "}
+            of {whole(volume?.total ?? 0)}
+          </label>
+        </Pager>
+        <Pager position={list} noun="in the list" go={go}>
+          <span class="quiet">In list {list?.number ? `${whole(list.number)} of ${whole(list.total)}` : ""}</span>
+        </Pager>
       </header>
-      <Notice text={sheet?.page.status === "failed" ? `This page was not read: ${sheet.page.error.message}` : error} />
       <Notice
-        text={
-          sheet?.stale
-            ? `The scan has changed, and ${counted(sheet.stale, "earlier correction")} could not be placed on it.`
-            : undefined
-        }
+        text={sheet?.page.status === "failed" ? `This page was not read: ${sheet.page.error.message}` : undefined}
       />
-      {page && <Spread page={page} scan={{ ...named, scan: sheet?.source.sha256.slice(0, 16) }} state={state} />}
+      <Notice text={stale || undefined} />
+      {page && (
+        <main class="spread">
+          <Viewer key={`${scan.scan} ${page.rotation}`} session={session} page={page} scan={scan} hits={hits} />
+          <section class="text">
+            <TextList session={session} hits={hitSet} />
+            <Dock session={session} scan={scan} />
+          </section>
+        </main>
+      )}
+      <Notice text={session.error} />
+      <DraftNotices route={route} />
     </div>
   );
 }

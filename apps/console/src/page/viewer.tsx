@@ -1,123 +1,129 @@
-import type { Box } from "@galley/core/result";
-import OpenSeadragon from "openseadragon";
+import { boxAround } from "@galley/core/blocks";
+import type { Box, Point } from "@galley/core/result";
+import { isDoubtful } from "@galley/review/scale";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ShownPage } from "../server/desk.ts";
-import { TILE } from "../view/tiles.ts";
-import { address, ask, type Parameters } from "./api.ts";
-import { LAYERS, type Layers, Marks, uprightBox, uprighting } from "./marks.tsx";
+import type { ShownPage } from "../server/sheet.ts";
+import type { Parameters } from "./api.ts";
+import { ActionButton } from "./dock.tsx";
+import { LAYERS, type Layers, Marks } from "./marks.tsx";
 import { Notice } from "./notice.tsx";
+import { targetAt } from "./pointing.ts";
+import { ScanView } from "./scan-view.ts";
+import type { Session } from "./session.ts";
 
 const ZOOM_STEP = 1.6;
-let lastLayers: Layers = { lines: false, doubtful: true, uncovered: true, directions: false };
+/** In pixels of the scan. A smaller box is a slip of the hand. */
+const LEAST_BOX = 4;
+let lastLayers: Layers = { lines: false, blocks: false, doubtful: true, uncovered: true, directions: false };
 
 interface Props {
+  session: Session;
   page: ShownPage;
   /** Names the scan in a picture's address. */
   scan: Parameters;
-  chosen?: number;
-  choose(line: number): void;
+  hits: Box[];
 }
 
-function openViewer(
-  element: HTMLElement,
-  { width, height, rotation }: ShownPage,
-  scan: Parameters,
-): OpenSeadragon.Viewer {
-  const maxLevel = Math.max(0, Math.ceil(Math.log2(Math.max(width, height) / TILE)));
-  const getTileUrl = (level: number, x: number, y: number): string =>
-    address("tile", { ...scan, shrink: 2 ** (maxLevel - level), x, y });
-  const viewer = OpenSeadragon({
-    element,
-    degrees: rotation,
-    drawer: "canvas",
-    showNavigationControl: false,
-    keyboardNavEnabled: false,
-    gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
-    animationTime: 0.3,
-    maxZoomPixelRatio: 6,
-    zoomPerScroll: 1.3,
-    visibilityRatio: 0.6,
-    // A huge scan takes a while to decode.
-    timeout: 300_000,
-  });
-  // With this width, the viewer's coordinates are the scan's pixels.
-  return viewer.open({ tileSource: { width, height, tileSize: TILE, minLevel: 0, maxLevel, getTileUrl }, width });
+/** The part of the page between two points, in whole pixels. */
+function boxBetween({ width, height }: ShownPage, ends: Point[]): Box {
+  const within = (value: number, most: number): number => Math.round(Math.min(most, Math.max(0, value)));
+  return boxAround(ends.map(([x, y]) => [within(x, width), within(y, height)]));
 }
 
-/** Where the upright page lies in the viewer, as its corner and its scale. */
-function placeOf(
-  { viewport }: OpenSeadragon.Viewer,
-  page: ShownPage,
-  current: boolean,
-): [x: number, y: number, scale: number] {
-  const ends = [
-    [0, 0],
-    [page.width, page.height],
-  ].map(([x, y]) => viewport.pixelFromPoint(new OpenSeadragon.Point(x, y), current));
-  return [
-    Math.min(ends[0].x, ends[1].x),
-    Math.min(ends[0].y, ends[1].y),
-    ends[0].distanceTo(ends[1]) / Math.hypot(page.width, page.height),
-  ];
+/** @returns The item that was chosen, if one was. */
+function clickAt(session: Session, point: Point, selectsWord: boolean): string | undefined {
+  const page = session.page as ShownPage;
+  const patches = lastLayers.uncovered && !session.tool ? page.diagnostics.uncovered : [];
+  const target = targetAt(page, [...session.items, ...session.unplaced()], patches, point);
+  if (!target) return undefined;
+  if ("patch" in target) {
+    // A patch fits its ink tightly, and a line has some paper around it.
+    const [x, y, width, height] = target.patch;
+    const margin = Math.min(width, height) / 10;
+    const box = boxBetween(page, [
+      [x - margin, y - margin],
+      [x + width + margin, y + height + margin],
+    ]);
+    session.act(() => session.drawn(box));
+    return undefined;
+  }
+  const word = target.item.field?.words[target.word ?? -1];
+  session.act(() =>
+    session.choose(target.item.id, word && (selectsWord || isDoubtful(word)) ? target.word : undefined),
+  );
+  return target.item.id;
 }
 
-/** Moves the view only if the box is not already in it. */
-function reveal(viewer: OpenSeadragon.Viewer, page: ShownPage, box: Box): void {
-  const [x, y, scale] = placeOf(viewer, page, false);
-  const [left, top, width, height] = uprightBox(page, box).map((length) => length * scale);
-  const size = viewer.viewport.getContainerSize();
-  const shift = (start: number, length: number, room: number): number =>
-    start >= 0 && start + length <= room ? 0 : start - Math.max(0, (room - length) / 2);
-  // The lines above and below belong in view too.
-  const around = Math.min(2 * height, top, uprightBox(page, [0, 0, page.width, page.height])[3] * scale - top - height);
-  const down = shift(y + top - around, height + 2 * around, size.y);
-  const centre = new OpenSeadragon.Point(size.x / 2 + shift(x + left, width, size.x), size.y / 2 + down);
-  viewer.viewport.panTo(viewer.viewport.pointFromPixel(centre));
-}
-
-export function Viewer({ page, scan, chosen, choose }: Props): VNode {
-  const [holder, marks, viewer] = [
-    useRef<HTMLDivElement>(null),
-    useRef<SVGGElement>(null),
-    useRef<OpenSeadragon.Viewer>(undefined),
-  ];
+export function Viewer({ session, page, scan, hits }: Props): VNode {
+  const [holder, marks] = [useRef<HTMLDivElement>(null), useRef<SVGGElement>(null)];
+  const [view, setView] = useState<ScanView>();
   const [layers, setLayers] = useState(lastLayers);
   const [problem, setProblem] = useState<string>();
   const [isLoaded, setLoaded] = useState(false);
-  const latest = useRef(choose);
-  [latest.current, lastLayers] = [choose, layers];
+  const [drag, setDrag] = useState<[Point, Point]>();
+  const clicked = useRef<string>(undefined);
+  const { chosen, tool } = session;
+  lastLayers = layers;
 
   useEffect(() => {
-    const opened = openViewer(holder.current as HTMLElement, page, scan);
-    viewer.current = opened;
+    const opened = new ScanView(holder.current as HTMLElement, page, scan);
+    const { viewer } = opened;
     const follow = (): void => {
-      const [x, y, scale] = placeOf(opened, page, true);
-      marks.current?.setAttribute("transform", `translate(${x},${y}) scale(${scale})`);
+      const [x, y, across, down] = opened.place();
+      marks.current?.setAttribute("transform", `translate(${x},${y}) scale(${across},${down})`);
     };
-    for (const event of ["open", "update-viewport"] as const) opened.addHandler(event, follow);
-    opened.addOnceHandler("tile-loaded", () => setLoaded(true));
-    opened.addOnceHandler(
-      "tile-load-failed",
-      ({ tile }) => void ask(tile.getUrl()).catch(({ message }) => setProblem(message)),
-    );
-    opened.addHandler("canvas-click", ({ quick, position }) => {
-      const [x, y, scale] = placeOf(opened, page, true);
-      const [u, v] = [(position.x - x) / scale, (position.y - y) / scale];
-      const shapes = [...(marks.current?.querySelectorAll("polygon") ?? [])];
-      const inScan = new DOMPoint(u, v).matrixTransform(new DOMMatrix(uprighting(page)).inverse());
-      const line = shapes.findIndex((shape) => shape.isPointInFill(inScan));
-      if (quick && line >= 0) latest.current(line);
+    for (const event of ["open", "update-viewport"] as const) viewer.addHandler(event, follow);
+    viewer.addOnceHandler("open", () => setView(opened));
+    viewer.addHandler("tile-loaded", () => {
+      setLoaded(true);
+      setProblem(undefined);
     });
-    return () => opened.destroy();
+    // An image does not say why it failed.
+    viewer.addOnceHandler("tile-load-failed", async ({ tile }) => {
+      const response = await fetch(tile.getUrl()).catch(() => undefined);
+      if (response?.ok === false) setProblem(`The scan cannot be shown: ${await response.text()}.`);
+    });
+    viewer.addHandler("canvas-click", ({ quick, position: { x, y } }) => {
+      if (quick) clicked.current = clickAt(session, opened.pointAt(x, y), false);
+    });
+    viewer.addHandler(
+      "canvas-double-click",
+      ({ position: { x, y } }) => void clickAt(session, opened.pointAt(x, y), true),
+    );
+    return () => viewer.destroy();
   }, []);
 
   useEffect(() => {
-    const line = page.lines[chosen ?? -1];
-    if (line && viewer.current?.isOpen()) reveal(viewer.current, page, line.box);
-  }, [chosen]);
+    // What was clicked on the scan is in view, and must not move from under the pointer.
+    if (chosen?.block && chosen.id !== clicked.current) view?.reveal(chosen.box);
+    clicked.current = undefined;
+  }, [chosen?.id, view]);
+  useEffect(() => {
+    if (hits.length > 0 && !chosen) view?.reveal(hits[0]);
+  }, [hits.length > 0, view]);
 
-  const zoom = (factor: number): unknown => viewer.current?.viewport.zoomBy(factor).applyConstraints();
+  const pointOf = ({ clientX, clientY }: PointerEvent): Point => {
+    const { left, top } = (holder.current as HTMLElement).getBoundingClientRect();
+    return (view as ScanView).pointAt(clientX - left, clientY - top);
+  };
+  const start = useRef<Point>(undefined);
+  const drawing = {
+    onPointerDown(event: PointerEvent): void {
+      (event.target as Element).setPointerCapture(event.pointerId);
+      start.current = pointOf(event);
+    },
+    onPointerMove: (event: PointerEvent): void => start.current && setDrag([start.current, pointOf(event)]),
+    onPointerUp(event: PointerEvent): void {
+      const box = start.current && boxBetween(page, [start.current, pointOf(event)]);
+      start.current = undefined;
+      setDrag(undefined);
+      if (box && Math.min(box[2], box[3]) >= LEAST_BOX) session.act(() => session.drawn(box));
+    },
+  };
+  const isDrawing = view && (tool === "draw" || tool === "redraw");
+  const drawn = [...session.unplaced().map((item) => item.box), ...(isDrawing && drag ? [boxBetween(page, drag)] : [])];
+  const zoom = (factor: number): unknown => view?.viewer.viewport.zoomBy(factor).applyConstraints();
   return (
     <section class="scan">
       <div class="controls">
@@ -132,15 +138,18 @@ export function Viewer({ page, scan, chosen, choose }: Props): VNode {
           </label>
         ))}
         <div class="pager">
-          <button type="button" aria-label="Zoom out" onClick={() => zoom(1 / ZOOM_STEP)}>
+          <ActionButton session={session} does="draw">
+            Add line
+          </ActionButton>
+          <ActionButton session={session} label="Zoom out" does={() => zoom(1 / ZOOM_STEP)}>
             −
-          </button>
-          <button type="button" aria-label="Zoom in" onClick={() => zoom(ZOOM_STEP)}>
+          </ActionButton>
+          <ActionButton session={session} label="Zoom in" does={() => zoom(ZOOM_STEP)}>
             +
-          </button>
-          <button type="button" onClick={() => viewer.current?.viewport.goHome()}>
+          </ActionButton>
+          <ActionButton session={session} does={() => view?.viewer.viewport.goHome()}>
             Fit
-          </button>
+          </ActionButton>
         </div>
       </div>
       <Notice text={problem} />
@@ -148,9 +157,10 @@ export function Viewer({ page, scan, chosen, choose }: Props): VNode {
         <div ref={holder} />
         <svg aria-hidden="true">
           <g ref={marks} transform="scale(0)">
-            <Marks page={page} layers={layers} chosen={chosen} />
+            <Marks page={page} layers={layers} hits={hits} chosen={chosen} drawn={drawn} />
           </g>
         </svg>
+        {isDrawing && <div class="drawing" {...drawing} />}
       </div>
     </section>
   );

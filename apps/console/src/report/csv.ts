@@ -1,18 +1,16 @@
 import { printable } from "@galley/formats";
-import type { Row } from "@galley/review";
+import type { Row, StaleScan } from "@galley/review";
 import { stringify } from "csv-stringify/sync";
 
-const CHUNK_ROWS = 10_000;
-
 const ifRead = (value: (row: Row) => unknown): ((row: Row) => unknown) => {
-  return (row) => (row.status === "ok" || row.status === "blank" ? value(row) : null);
+  return (row) => (["ok", "blank", "unread"].includes(row.status) ? value(row) : null);
 };
 
 const COLUMNS: Record<string, (row: Row) => unknown> = {
   source: (row) => row.name,
   page: (row) => row.page || null,
   status: (row) => row.status,
-  estimated_cer: (row) => (row.status === "ok" ? row.cer : null),
+  estimated_cer: (row) => (row.status === "ok" || row.status === "unread" ? row.cer : null),
   characters: ifRead((row) => row.characters),
   words: ifRead((row) => row.words),
   doubtful_words: ifRead((row) => row.doubtful),
@@ -30,7 +28,7 @@ function asText(text: string): string {
   return printable(text).replace(/(^(?= )|;)(?=[\s"]*[-=+@])/g, "$1'");
 }
 
-export function writeCsv(rows: Row[]): Buffer {
+export function* csvChunks(chunks: Iterable<Row[]>, stale: Map<string, StaleScan>): Iterable<string> {
   const options = {
     escape_formulas: true,
     quoted_string: true,
@@ -38,15 +36,7 @@ export function writeCsv(rows: Row[]): Buffer {
     cast: { string: asText },
   } as const;
   // The byte-order mark tells Excel that this is UTF-8.
-  const chunks = [stringify([Object.keys(COLUMNS)], { record_delimiter: "windows", bom: true })];
-  const cells = Object.values(COLUMNS);
-  for (let start = 0; start < rows.length; start += CHUNK_ROWS) {
-    chunks.push(
-      stringify(
-        rows.slice(start, start + CHUNK_ROWS).map((row) => cells.map((cell) => cell(row))),
-        options,
-      ),
-    );
-  }
-  return Buffer.concat(chunks.map((chunk) => Buffer.from(chunk)));
+  yield stringify([[...Object.keys(COLUMNS), "scan"]], { record_delimiter: "windows", bom: true });
+  const cellsOf = (row: Row): unknown[] => [...Object.values(COLUMNS).map((cell) => cell(row)), stale.get(row.name)];
+  for (const rows of chunks) yield stringify(rows.map(cellsOf), options);
 }

@@ -1,22 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { grouped } from "@galley/core/numeric";
-import type { Row } from "@galley/review";
-import { inOrder, summarise } from "@galley/review";
+import type { Catalogue, StaleScan, Summary, Totals } from "@galley/review";
 import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import prettyMs from "pretty-ms";
-import {
-  Causes,
-  type Column,
-  causesOf,
-  errorColumns,
-  Figures,
-  Histogram,
-  PageTable,
-  Rate,
-  Table,
-} from "../view/figures.tsx";
-import { percent, whole } from "../view/format.ts";
+import { Causes, type Column, errorColumns, Figures, Histogram, PageTable, Rate, Table } from "../view/figures.tsx";
+import { counted, percent, whole } from "../view/format.ts";
 
 const [MOST_PAGES, MOST_GROUPS] = [50, 25];
 /** The lower edges of the columns, in milliseconds. */
@@ -33,21 +21,24 @@ function Card({ title, note, children }: { title: string; note?: string; childre
   );
 }
 
-function timeColumns(rows: Row[]): Column[] {
-  const columns = TIMES.map((edge, i) => ({ label: i ? `≥ ${prettyMs(edge)}` : `< ${prettyMs(TIMES[1])}`, count: 0 }));
-  for (const row of rows) columns[TIMES.findLastIndex((edge) => row.milliseconds >= edge)].count++;
-  return columns;
+function timeColumns(counts: number[]): Column[] {
+  return TIMES.map((edge, i) => ({ label: i ? `≥ ${prettyMs(edge)}` : `< ${prettyMs(TIMES[1])}`, count: counts[i] }));
+}
+
+/** The share of a group's text that is wrong or missing. A page that failed or went unread is wholly wrong. */
+function loss({ counts: { ok, unread, failed }, cer }: Totals): number {
+  return ((cer ?? 0) * ok + unread + failed) / (ok + unread + failed || 1);
 }
 
 /** Groups of pages, worst first, each with its spread of error as a strip. */
-function Groups({ noun, rows, groupOf }: { noun: string; rows: Row[]; groupOf(row: Row): string }): VNode {
-  const groups = [...grouped(rows, groupOf)]
-    .map(([name, some]) => ({ name, ...summarise(some) }))
-    .sort((a, b) => (b.cer ?? 0) - (a.cer ?? 0));
+function Groups({ noun, totals, unnamed }: { noun: string; totals: Map<string, Totals>; unnamed: string }): VNode {
+  const groups = [...totals]
+    .map(([name, some]) => ({ name: name || unnamed, ...some }))
+    .sort((a, b) => loss(b) - loss(a));
   const note = groups.length > MOST_GROUPS ? `the worst ${MOST_GROUPS} of ${whole(groups.length)}` : "worst first";
   return (
     <Card title={`By ${noun.toLowerCase()}`} note={note}>
-      <Table head={[noun, "Spread of error", "Estimated error", "Pages read", "Poor", "Failed"]} text={2}>
+      <Table head={[noun, "Spread of error", "Estimated error", "Pages read", "Poor", "Failed", "Pending"]} text={2}>
         {groups.slice(0, MOST_GROUPS).map((group) => (
           <tr key={group.name}>
             <td class="name">{group.name}</td>
@@ -59,9 +50,10 @@ function Groups({ noun, rows, groupOf }: { noun: string; rows: Row[]; groupOf(ro
               </div>
             </td>
             <td>{group.cer !== null && <Rate cer={group.cer} />}</td>
-            <td>{whole(group.counts.ok + group.counts.blank)}</td>
+            <td>{whole(group.read)}</td>
             <td>{whole(group.poor)}</td>
-            <td>{whole(group.counts.failed)}</td>
+            <td>{whole(group.failedSources)}</td>
+            <td>{whole(group.counts.pending)}</td>
           </tr>
         ))}
       </Table>
@@ -69,15 +61,31 @@ function Groups({ noun, rows, groupOf }: { noun: string; rows: Row[]; groupOf(ro
   );
 }
 
-function Report({ results, rows, version }: { results: string; rows: Row[]; version: string }): VNode {
-  const summary = summarise(rows);
-  const read = rows.filter((row) => row.status === "ok" || row.status === "blank");
-  const withText = read.filter((row) => row.status === "ok");
+export interface ReportInput {
+  catalogue: Catalogue;
+  summary: Summary;
+  /** The sources whose scan has changed or gone. */
+  stale: Map<string, StaleScan>;
+  version: string;
+}
+
+const STALE_ADVICE: Record<StaleScan, string> = {
+  changed: "changed after being read, so what is reported is the old text: run galley ocr again",
+  gone: "could not be found, so the text cannot be checked against it: if scans have moved, give --sources",
+};
+
+export function staleNotes(stale: ReportInput["stale"]): string[] {
+  return Object.entries(STALE_ADVICE).flatMap(([state, advice]) => {
+    const names = [...stale].filter(([, own]) => own === state).map(([name]) => name);
+    const others = names.length > 1 ? ` (and ${whole(names.length - 1)} more)` : "";
+    return names.length ? [`The scan of ${names[0]}${others} ${advice}.`] : [];
+  });
+}
+
+function Report({ catalogue, summary, stale, version }: ReportInput): VNode {
+  const { results, pages } = catalogue;
+  const { counts, read, uncovered } = summary;
   const made = new Date().toISOString().slice(0, 16).replace("T", " ");
-  const uncovered = inOrder(
-    read.filter((row) => row.uncovered > 0),
-    "uncovered",
-  );
   return (
     <main class="column">
       <header>
@@ -94,39 +102,55 @@ function Report({ results, rows, version }: { results: string; rows: Row[]; vers
           <Histogram columns={errorColumns(summary)} />
         </Card>
       </div>
-      {summary.failures.length > 0 && (
-        <Card title="Failures">
-          <Causes causes={causesOf(summary)} />
+      {stale.size > 0 && (
+        <Card title="Results that may be out of date" note="the CSV's last column marks each">
+          {staleNotes(stale).map((note) => (
+            <p key={note}>{note}</p>
+          ))}
         </Card>
       )}
-      <Groups
-        noun="Folder"
-        rows={rows}
-        groupOf={({ name }) => name.slice(0, name.lastIndexOf("/") + 1) || "(top level)"}
-      />
-      <Groups noun="Language" rows={withText} groupOf={({ language }) => language ?? "(none fitted)"} />
+      {summary.failures.length > 0 && (
+        <Card title="Failures">
+          <Causes causes={summary.failures} />
+        </Card>
+      )}
+      {summary.skipped.length > 0 && (
+        <Card title="Skipped files">
+          <Causes causes={summary.skipped} heading="Skipped" />
+        </Card>
+      )}
+      <Groups noun="Folder" totals={catalogue.groups("folder", { show: "all" })} unnamed="(top level)" />
+      {counts.ok > 0 && (
+        <Groups noun="Language" totals={catalogue.groups("language", { show: "read" })} unnamed="(none fitted)" />
+      )}
       <Card title="Pages by reading time" note={`${prettyMs(summary.milliseconds)} in all`}>
-        <Histogram columns={timeColumns(read)} />
+        <Histogram columns={timeColumns(catalogue.readingTimes(TIMES))} />
       </Card>
-      <Card title="The worst pages" note="the CSV beside this report has every page">
-        <PageTable rows={inOrder(withText, "worst").slice(0, MOST_PAGES)} />
-      </Card>
-      {uncovered.length > 0 && (
-        <Card title="The most uncovered ink" note={`${percent(uncovered.length / read.length)} of pages have some`}>
-          <PageTable rows={uncovered.slice(0, MOST_GROUPS)} />
+      {counts.unread > 0 && (
+        <Card title="Unread writing" note={`${counted(counts.unread, "page")} with writing of which none was read`}>
+          <PageTable rows={pages.list({ show: "unread" }, 0, MOST_GROUPS)} />
+        </Card>
+      )}
+      {counts.ok > 0 && (
+        <Card title="The worst pages" note="the CSV beside this report has every page">
+          <PageTable rows={pages.list({ show: "read", order: "worst" }, 0, MOST_PAGES)} />
+        </Card>
+      )}
+      {uncovered > 0 && (
+        <Card title="The most uncovered ink" note={`${percent(uncovered / read)} of pages have some`}>
+          <PageTable rows={pages.list({ show: "uncovered", order: "uncovered" }, 0, MOST_GROUPS)} />
         </Card>
       )}
       <p class="quiet">
-        Error rates are the engine's own estimates for the lines that it found, before any correction. Text that it
-        missed, and lines in the wrong order, are not in them. Uncovered ink looks like text and lies outside every
-        line.
+        Error rates are the engine's own estimates, before any correction. Lines in the wrong order are not in them.
+        Uncovered ink looks like writing and lies outside every line.
       </p>
     </main>
   );
 }
 
 /** One page that needs no other file and runs no script. */
-export async function writeHtml(results: string, rows: Row[], version: string): Promise<string> {
+export async function writeHtml(input: ReportInput): Promise<string> {
   const styles = await readFile(new URL("report.css", import.meta.url), "utf8");
   const page = (
     <html lang="en">
@@ -134,11 +158,11 @@ export async function writeHtml(results: string, rows: Row[], version: string): 
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{`Galley report: ${results}`}</title>
+        <title>{`Galley report: ${input.catalogue.results}`}</title>
         <style dangerouslySetInnerHTML={{ __html: styles }} />
       </head>
       <body>
-        <Report results={results} rows={rows} version={version} />
+        <Report {...input} />
       </body>
     </html>
   );

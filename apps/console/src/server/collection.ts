@@ -1,30 +1,22 @@
-import type { Row } from "@galley/review";
-import {
-  Catalogue,
-  type Filter,
-  inOrder,
-  matcher,
-  type ORDERS,
-  type Summary,
-  summarise,
-  unreadSources,
-} from "@galley/review";
-import type { Store } from "@galley/storage";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Catalogue, Filter, FoundRow, PageName, Position, Scope, Summary } from "@galley/review";
+import { folderOf } from "@galley/review";
 import { messageOf } from "@galley/storage";
+import { LRUCache } from "lru-cache";
+import type { Renewal } from "./renewal.ts";
 
 /** Between looks at storage: at least this long, and this many times as long as the last listing took. */
-const REST = { ms: 3000, factor: 10 };
-const LIST_LENGTH = 100;
-
-export interface Query extends Filter {
-  order: keyof typeof ORDERS;
-}
-
-export type PageName = Pick<Row, "name" | "page">;
+const REST = { ms: 1000, factor: 10 };
+/** An answer waits this long for a look that is under way, so that it is current where storage is quick. */
+const PATIENCE_MS = 300;
+const LIST_LENGTH = { plain: 100, withSnippets: 25 };
 
 export interface Overview {
   results: string;
+  /** Of the folder and the search that were asked for. */
   summary: Summary;
+  /** The folders directly inside that folder. */
+  folders: string[];
   /** Changes whenever the rows do. */
   version: string;
   /** Set while the first look at storage lasts, and while a later one reads results. */
@@ -37,79 +29,65 @@ export interface Listing {
   offset: number;
   /** The most rows that are given at once. */
   length: number;
-  rows: Row[];
+  rows: FoundRow[];
 }
 
-/** A page's place in a list, from 1. */
-export interface Position {
-  number: number;
-  total: number;
-  previous?: PageName;
-  next?: PageName;
-}
-
-interface Snapshot {
-  version: string;
-  summary: Summary;
-  sorted: Partial<Record<Query["order"], Row[]>> & { name: Row[] };
+export interface Positions {
+  /** In the list that the page was opened from. */
+  list: Position;
+  /** Among the pages of its folder. */
+  volume: Position;
 }
 
 /** The catalogue as the page asks for it. It follows storage only while somebody is looking. */
 export class Collection {
-  private unread: Row[] = [];
-  private unreadVersion = 0;
-  private snapshot?: Snapshot;
+  private readonly totals = new LRUCache<string, Pick<Overview, "summary" | "folders">>({ max: 20 });
   private indexing: Overview["indexing"] = { read: 0, toRead: 0 };
   private problem?: string;
+  private looking?: Promise<void>;
   private nextLook = 0;
 
-  private constructor(
-    private readonly store: Store,
+  constructor(
     readonly catalogue: Catalogue,
-  ) {}
-
-  static async open(store: Store, results: string): Promise<Collection> {
-    const collection = new Collection(store, await Catalogue.open(store, results));
-    void collection.look();
-    return collection;
+    private readonly renewal: Renewal,
+  ) {
+    void this.follow();
   }
 
-  overview(): Overview {
-    if (Date.now() >= this.nextLook) void this.look();
-    const { version, summary } = this.current();
-    return { results: this.catalogue.results, summary, version, indexing: this.indexing, problem: this.problem };
+  /** Looks at storage if it is time to, or if `isUrgent`. */
+  async follow(isUrgent = false): Promise<void> {
+    if (isUrgent) this.nextLook = 0;
+    if (Date.now() >= this.nextLook) this.looking ??= this.look();
+    if (this.looking && !this.indexing?.toRead) await Promise.race([this.looking, sleep(PATIENCE_MS)]);
   }
 
-  list(query: Query, offset: number): Listing {
-    const rows = this.sorted(query).filter(matcher(query));
-    return { total: rows.length, offset, length: LIST_LENGTH, rows: rows.slice(offset, offset + LIST_LENGTH) };
+  async overview(scope: Scope): Promise<Overview> {
+    await this.follow();
+    const { catalogue, indexing } = this;
+    const problem = this.problem ?? [...this.renewal.problems.values()].at(-1);
+    const key = JSON.stringify([catalogue.version, scope]);
+    const totals = this.totals.get(key) ?? {
+      summary: catalogue.summary(scope),
+      folders: catalogue.pages.folders(scope.folder ?? ""),
+    };
+    this.totals.set(key, totals);
+    return { results: catalogue.results, ...totals, version: catalogue.version, indexing, problem };
   }
 
-  /** The page keeps its place even when correcting it has taken it out of the list. */
-  position(query: Query, { name, page }: PageName): Position {
-    const [matches, isIt] = [matcher(query), (row: Row): boolean => row.page === page && row.name === name];
-    const rows = this.sorted(query).filter((row) => isIt(row) || (row.page > 0 && matches(row)));
-    const at = rows.findIndex(isIt);
-    return { number: at + 1, total: rows.length, previous: rows[at - 1], next: rows[at + 1] };
+  /** An offset past the end, as after the list has shrunk, gives the last rows. */
+  list(filter: Filter, asked: number): Listing {
+    const length = filter.search?.trim() ? LIST_LENGTH.withSnippets : LIST_LENGTH.plain;
+    const total = this.catalogue.pages.count(filter);
+    const offset = asked < total ? asked : Math.max(0, Math.ceil(total / length) - 1) * length;
+    return { total, offset, length, rows: this.catalogue.pages.list(filter, offset, length) };
   }
 
-  private sorted({ order }: Query): Row[] {
-    const { sorted } = this.current();
-    sorted[order] ??= inOrder(sorted.name, order);
-    return sorted[order];
-  }
-
-  private current(): Snapshot {
-    const version = `${this.catalogue.version}.${this.unreadVersion}`;
-    if (this.snapshot?.version !== version) {
-      const rows = this.catalogue.rows().concat(this.unread.filter(({ name }) => !this.catalogue.rowsOf(name).length));
-      this.snapshot = { version, summary: summarise(rows), sorted: { name: rows } };
-    }
-    return this.snapshot;
+  positions(filter: Filter, named: PageName): Positions {
+    const { pages } = this.catalogue;
+    return { list: pages.inList(filter, named), volume: pages.inVolume(folderOf(named.name), named) };
   }
 
   private async look(): Promise<void> {
-    this.nextLook = Number.POSITIVE_INFINITY;
     const started = Date.now();
     let listed: number | undefined;
     try {
@@ -117,14 +95,11 @@ export class Collection {
         listed ??= Date.now();
         this.indexing = { read, toRead };
       });
-      // The list of batches shows what is still pending.
-      const failed = (await unreadSources(this.store, this.catalogue)).filter((row) => row.status === "failed");
-      if (JSON.stringify(failed) !== JSON.stringify(this.unread)) this.unreadVersion++;
-      [this.unread, this.problem] = [failed, undefined];
+      this.problem = undefined;
     } catch (error) {
       this.problem = messageOf(error);
     }
-    this.indexing = undefined;
+    [this.indexing, this.looking] = [undefined, undefined];
     this.nextLook = Date.now() + Math.max(REST.ms, REST.factor * ((listed ?? Date.now()) - started));
   }
 }

@@ -1,30 +1,32 @@
 /** What the console and the report both show. */
-import type { Row, Summary } from "@galley/review";
+import type { Cause, FoundRow, Row, Summary, Totals } from "@galley/review";
 import { bandOf, POOR } from "@galley/review/scale";
 import type { ComponentChildren, VNode } from "preact";
 import { bandName, counted, percent, whole } from "./format.ts";
 
-export function Figures({ summary }: { summary: Summary }): VNode {
-  const { counts, cer, medianCer, poor, uncovered, corrected } = summary;
-  const figures = [
-    ["Pages read", whole(counts.ok + counts.blank), `${whole(counts.blank)} blank`],
-    ["Estimated error", percent(cer), `${percent(medianCer)} on the median page`],
-    ["Poor pages", whole(poor), `${percent(POOR)} error or more`],
-    ["Uncovered ink", whole(uncovered), "pages to check for gaps"],
-    [
-      "Failed",
-      whole(counts.failed),
-      counts.pending ? `${whole(counts.pending)} more pending` : "pages or whole sources",
-    ],
-    ["Corrected", whole(corrected), "lines, with those confirmed"],
+/** @param linkTo Gives the address of the list of one kind of row. */
+export function Figures({ summary, linkTo }: { summary: Summary; linkTo?(show: string): string }): VNode {
+  const { counts, read, failedSources, cer, medianCer, poor, uncovered, corrected } = summary;
+  const skipped = counts.skipped ? `${counted(counts.skipped, "other file")} skipped` : "no file was skipped";
+  const figures: { name: string; value: string; note: string; show?: string; isBad?: boolean; noteShow?: string }[] = [
+    { name: "Pages read", value: whole(read), note: `${whole(counts.blank)} blank`, noteShow: "blank" },
+    { name: "Estimated error", value: percent(cer), note: `${percent(medianCer)} on the median page` },
+    { name: "Poor pages", value: whole(poor), note: `${percent(POOR)} error or more` },
+    { name: "Corrected", value: whole(corrected), note: "lines, with those confirmed", show: "corrected" },
+    { name: "Failed", value: whole(failedSources), note: "sources, whole or in part", show: "failed", isBad: true },
+    { name: "Pending", value: whole(counts.pending), note: skipped, show: "pending", noteShow: "skipped" },
+    { name: "Unread", value: whole(counts.unread), note: "pages with writing, none read", show: "unread", isBad: true },
+    { name: "Uncovered ink", value: whole(uncovered), note: "pages to check for gaps", show: "uncovered" },
   ];
+  const linked = (text: string, show?: string): ComponentChildren =>
+    show && linkTo && /^[1-9]/.test(text) ? <a href={linkTo(show)}>{text}</a> : text;
   return (
     <dl class="figures">
-      {figures.map(([name, value, note]) => (
-        <div key={name} class={name === "Failed" && counts.failed ? "bad" : undefined}>
+      {figures.map(({ name, value, note, show, isBad, noteShow }) => (
+        <div key={name} class={isBad && value !== "0" ? "bad" : undefined}>
           <dt>{name}</dt>
-          <dd>{value}</dd>
-          <dd>{note}</dd>
+          <dd>{linked(value, show)}</dd>
+          <dd>{linked(note, noteShow)}</dd>
         </div>
       ))}
     </dl>
@@ -53,7 +55,7 @@ export function Histogram({ columns }: { columns: Column[] }): VNode {
   );
 }
 
-export function errorColumns({ bands }: Summary): Column[] {
+export function errorColumns({ bands }: Totals): Column[] {
   return bands.map((count, band) => ({ label: bandName(band), count, class: `band-${band}` }));
 }
 
@@ -64,14 +66,17 @@ export function Rate({ cer }: { cer: number }): VNode {
 export function Table({
   head,
   text = 1,
+  kind = "",
   children,
 }: {
   head: string[];
+  /** How many columns hold text. The rest hold figures. */
   text?: number;
+  kind?: string;
   children: ComponentChildren;
 }): VNode {
   return (
-    <table class={`text-${text}`}>
+    <table class={`text-${text} ${kind}`}>
       <thead>
         <tr>
           {head.map((name) => (
@@ -84,35 +89,71 @@ export function Table({
   );
 }
 
-export function PageTable({ rows, linkTo }: { rows: Row[]; linkTo?(row: Row): string }): VNode {
+const STATUS_WORDS: Partial<Record<Row["status"], string>> = { unread: "unread writing", pending: "not read yet" };
+
+/** A long path breaks after a slash before it breaks anywhere else. */
+function Name({ name }: { name: string }): VNode {
+  return <>{name.split(/(?<=\/)/).flatMap((part, i) => (i ? [<wbr key={i} />, part] : [part]))}</>;
+}
+
+function Counts({ row }: { row: Row }): VNode {
   const orNothing = (count: number): string => (count ? whole(count) : "");
+  const status = (
+    <span class={row.status === "unread" ? "bad" : "quiet"}>{STATUS_WORDS[row.status] ?? row.status}</span>
+  );
   return (
-    <Table
-      head={["Source", "Page", "Estimated error", "Doubtful words", "Lines", "Uncovered ink", "Corrected", "Language"]}
-    >
+    <>
+      <td>{row.status === "ok" ? <Rate cer={row.cer} /> : status}</td>
+      <td>
+        {row.words > 0 && (
+          <>
+            {whole(row.doubtful)} <span class="quiet">of {whole(row.words)}</span>
+          </>
+        )}
+      </td>
+      <td>{orNothing(row.lines)}</td>
+      <td>{orNothing(row.uncovered)}</td>
+      <td>{orNothing(row.corrected)}</td>
+      <td>{row.language}</td>
+    </>
+  );
+}
+
+export function PageTable({ rows, linkTo }: { rows: FoundRow[]; linkTo?(row: Row): string }): VNode {
+  const head = [
+    "Source",
+    "Page",
+    "Estimated error",
+    "Doubtful words",
+    "Lines",
+    "Uncovered ink",
+    "Corrected",
+    "Language",
+  ];
+  return (
+    <Table head={head} kind="page-table">
       {rows.map((row) => (
         <tr key={`${row.page} ${row.name}`}>
-          <td class="name">{linkTo && row.page ? <a href={linkTo(row)}>{row.name}</a> : row.name}</td>
+          <td class="name">
+            <a href={row.page ? linkTo?.(row) : undefined}>
+              <Name name={row.name} />
+            </a>
+            {Boolean(row.snippet?.length) && (
+              <p class="snippet">
+                {row.snippet?.flatMap(({ text, isHit }, i) => [
+                  i > 0 && " ",
+                  isHit ? <mark key={i}>{text}</mark> : text,
+                ])}
+              </p>
+            )}
+          </td>
           <td>{row.page || "all"}</td>
           {row.error ? (
-            <td colSpan={6} class="failure">
+            <td colSpan={6} class={`cause ${row.status}`}>
               <b>{row.error.code}</b> {row.error.message}
             </td>
           ) : (
-            <>
-              <td>{row.status === "ok" ? <Rate cer={row.cer} /> : <span class="quiet">{row.status}</span>}</td>
-              <td>
-                {row.words > 0 && (
-                  <>
-                    {whole(row.doubtful)} <span class="quiet">of {whole(row.words)}</span>
-                  </>
-                )}
-              </td>
-              <td>{orNothing(row.lines)}</td>
-              <td>{orNothing(row.uncovered)}</td>
-              <td>{orNothing(row.corrected)}</td>
-              <td>{row.language}</td>
-            </>
+            <Counts row={row} />
           )}
         </tr>
       ))}
@@ -120,12 +161,12 @@ export function PageTable({ rows, linkTo }: { rows: Row[]; linkTo?(row: Row): st
   );
 }
 
-export function Causes({ causes }: { causes: { code: string; count: number; example: string }[] }): VNode {
+export function Causes({ causes, heading = "Failed" }: { causes: Cause[]; heading?: "Failed" | "Skipped" }): VNode {
   return (
-    <Table head={["Cause", "Example", "Failed"]} text={2}>
+    <Table head={["Cause", "Example", heading]} text={2}>
       {causes.map(({ code, count, example }) => (
         <tr key={code}>
-          <td class="failure">
+          <td class={`cause ${heading.toLowerCase()}`}>
             <b>{code}</b>
           </td>
           <td class="name">{example}</td>
@@ -134,8 +175,4 @@ export function Causes({ causes }: { causes: { code: string; count: number; exam
       ))}
     </Table>
   );
-}
-
-export function causesOf({ failures }: Summary): Parameters<typeof Causes>[0]["causes"] {
-  return failures.map((cause) => ({ ...cause, example: `${cause.example.name}: ${cause.example.error?.message}` }));
 }

@@ -21,9 +21,13 @@ import { unchanged } from "./write-formats.ts";
 
 export type SourceState = "same" | "changed" | "gone" | "unknown";
 
+/** Only paths are looked at, and buckets if the result lies in one: a result must not make Galley contact a service. */
+export function isWithinReach(sourceUri: string, resultUri: string): boolean {
+  return !/^[a-z][a-z0-9+.-]+:/i.test(sourceUri) || (isS3(sourceUri) && isS3(resultUri));
+}
+
 /**
- * Whether a result's source is still the file that was read. Only paths are looked at, and buckets if the result
- * lies in one, since a result must not be able to make Galley contact a service.
+ * Whether a result's source is still the file that was read.
  * @param moved Where the user says that the source is now.
  */
 export async function sourceState(
@@ -33,7 +37,7 @@ export async function sourceState(
   moved?: string,
 ): Promise<SourceState> {
   const uri = moved ?? source.uri;
-  if (!moved && /^[a-z][a-z0-9+.-]+:/i.test(uri) && !(isS3(uri) && isS3(resultUri))) return "unknown";
+  if (!moved && !isWithinReach(uri, resultUri)) return "unknown";
   try {
     const stamp = await store.stat(uri);
     if (!stamp) return "gone";

@@ -1,124 +1,144 @@
-import { hasSourceExtension, sourceName } from "@galley/formats";
-import { RUN_NOTES_FOLDER, readResult, resultLocation } from "@galley/jobs";
-import type { Store } from "@galley/storage";
-import { failureOf, inFolder, isSourceFault, pathBelow, STATE_FOLDER, safeName } from "@galley/storage";
-import pMap from "p-map";
-import { correctedPath, readCorrections } from "../corrections/stored.ts";
-import { type Indexed, readIndex, writeIndex } from "./index-file.ts";
-import { emptyRow, type Row, rowsOf } from "./row.ts";
+import { checkResults, isS3, type Store, safeName } from "@galley/storage";
+import type { CorrectedPage } from "../corrections/apply.ts";
+import { Database, IndexLost } from "./database.ts";
+import type { Indexer } from "./indexer.ts";
+import { type Listing, listResults } from "./listing.ts";
+import type { Row } from "./row.ts";
+import { unfinishedRows } from "./runs.ts";
+import { type StaleScan, staleScans } from "./scan-check.ts";
+import { type Filter, Selector } from "./select.ts";
+import { type Summary, summarise, type Totals, totalsBy } from "./summary.ts";
+import { putRow, removeRow } from "./tables.ts";
 
-const READERS = 32;
-/** A first look at a large collection saves its work this often, so that stopping it loses little. */
-const SAVE_MS = 60_000;
-/** Joins the revision of a result to that of its corrections. */
-const CORRECTED = " corrected ";
-const BATCH_FILE = new RegExp(`^(.*/)?${STATE_FOLDER}/batches/([^/]+)/[^/]+$`, "s");
-const FAILURES_FILE = new RegExp(`^(.*/)?${RUN_NOTES_FOLDER}/\\w+\\.json$`, "s");
+type Progress = (read: number, toRead: number) => void;
 
-/** A row for every page under a folder or prefix of results. Only results that have changed are read again. */
+/** What a report can group pages by. */
+const GROUPS = { folder: "folder", language: "coalesce(language, '')" };
+
+/** It brings the schema library, which a search of an index that is up to date does not need. */
+const loadIndexer = (): Promise<typeof import("./indexer.ts")> => import("./indexer.ts");
+
+/** A row for every page under a folder or prefix of results, and an index of their text. */
 export class Catalogue {
-  /** The batches whose records lie at any depth. */
-  batches: { batch: string; out: string }[] = [];
-  /** The notes that runs on one machine have left, each with its output folder below the results. */
-  failureNotes: { uri: string; folder: string }[] = [];
-  /** Rises whenever a row changes. */
-  version = 0;
-  private unsaved = false;
-
-  private constructor(
-    private readonly store: Store,
-    readonly results: string,
-    private readonly sources: Map<string, Indexed>,
-  ) {}
+  /** The batches whose records lie at any depth, as of the last refresh. */
+  batches: Listing["batches"] = [];
+  /** Changes whenever the record of any run does. */
+  runsRevision = "";
+  readonly pages: Selector;
+  private readonly database: Database;
 
   /** Starts from the stored index, which `refresh` brings up to date. */
-  static async open(store: Store, results: string): Promise<Catalogue> {
-    return new Catalogue(store, results, await readIndex(store, results));
+  constructor(
+    private readonly store: Store,
+    readonly results: string,
+  ) {
+    this.database = new Database(results);
+    this.pages = new Selector(this.database);
   }
 
-  /** In order of name and page. */
-  rows(): Row[] {
-    const rows: Row[] = [];
-    for (const name of [...this.sources.keys()].sort()) for (const row of this.rowsOf(name)) rows.push(row);
-    return rows;
+  /** Changes whenever the rows do. */
+  get version(): string {
+    return this.database.version;
   }
 
-  rowsOf(name: string): Row[] {
+  has(name: string): boolean {
     // The index is a file too, and must not be able to name a place outside the results.
-    return (safeName(name) === name && this.sources.get(name)?.rows) || [];
+    const sql = "SELECT 1 FROM pages WHERE fromRun = 0 AND name = :name LIMIT 1";
+    return safeName(name) === name && this.database.all(sql, { name }).length > 0;
   }
 
-  /** Notes a change that this process made. */
-  update(name: string, rows: Row[], revision = ""): void {
-    this.sources.set(name, { revision, rows });
-    this.changed();
+  summary(filter: Filter = {}): Summary {
+    return summarise(this.database, this.pages.condition(filter));
   }
 
-  async refresh(progress?: (read: number, toRead: number) => void): Promise<void> {
-    const revisions = await this.list();
-    for (const name of this.sources.keys()) if (!revisions.has(name) && this.sources.delete(name)) this.changed();
-    const stale = [...revisions].filter(([name, revision]) => this.sources.get(name)?.revision !== revision);
-    let [count, saved] = [0, Date.now()];
-    const read = async ([name, revision]: [string, string]): Promise<void> => {
-      await this.read(name, revision);
-      progress?.(++count, stale.length);
-      if (Date.now() - saved < SAVE_MS) return;
-      saved = Date.now();
-      await this.save();
-    };
-    await pMap(stale, read, { concurrency: READERS });
-    await this.save();
+  groups(by: keyof typeof GROUPS, filter: Filter = {}): Map<string, Totals> {
+    return totalsBy(this.database, this.pages.condition(filter), GROUPS[by]);
   }
 
-  private changed(): void {
-    this.version++;
-    this.unsaved = true;
+  /** How many pages took from each of these times, in milliseconds, up to the next. */
+  readingTimes(edges: number[]): number[] {
+    const sql = `SELECT (SELECT count(*) FROM pages WHERE status IN ('ok', 'blank', 'unread') AND milliseconds >= value) AS n
+      FROM json_each(:edges)`;
+    const atLeast = this.database.all<{ n: number }>(sql, { edges: JSON.stringify(edges) });
+    return atLeast.map(({ n }, i) => n - (atLeast[i + 1]?.n ?? 0));
   }
 
-  private async save(): Promise<void> {
-    if (!this.unsaved) return;
-    this.unsaved = false;
-    await writeIndex(this.store, this.results, this.sources);
+  /** Looks at every scan. @param sources Where they are now, if they have moved. */
+  staleScans(sources?: string): Promise<Map<string, StaleScan>> {
+    return staleScans(this.store, this.database, { results: this.results, sources });
   }
 
-  /** The revision of each source's result and corrections. */
-  private async list(): Promise<Map<string, string>> {
-    const [revisions, corrections] = [new Map<string, string>(), new Map<string, string>()];
-    const batches = new Map<string, Catalogue["batches"][number]>();
-    const failureNotes: Catalogue["failureNotes"] = [];
-    for await (const { uri, revision } of this.store.list(this.results)) {
-      const path = pathBelow(this.results, uri) ?? "";
-      if (!`/${path}`.includes(`/${STATE_FOLDER}/`)) {
-        const name = sourceName(path);
-        if (name) revisions.set(name, revision);
-        continue;
-      }
-      const corrected = sourceName(correctedPath(path) ?? "");
-      if (corrected) corrections.set(corrected, revision);
-      const note = FAILURES_FILE.exec(path);
-      if (note) failureNotes.push({ uri, folder: note[1] ?? "" });
-      const [, folder = "", batch] = BATCH_FILE.exec(path) ?? [];
-      if (batch) batches.set(`${folder}/${batch}`, { batch, out: inFolder(this.results, folder) });
-    }
-    for (const [name, revision] of corrections) {
-      if (revisions.has(name)) revisions.set(name, revisions.get(name) + CORRECTED + revision);
-    }
-    [this.batches, this.failureNotes] = [[...batches.values()], failureNotes];
-    return revisions;
+  /** Notes a correction that this process made, so that it can be found at once. */
+  async update(name: string, corrected: CorrectedPage): Promise<void> {
+    const change = (await loadIndexer()).pageChange(name, corrected.page, corrected);
+    this.database.write(() => change.apply(this.database));
   }
 
-  private async read(name: string, revision: string): Promise<void> {
-    const uri = resultLocation(this.results, name);
+  async refresh(progress?: Progress): Promise<void> {
+    this.database.follow();
+    if (!isS3(this.results)) await checkResults(this.store, this.results);
+    const listing = await listResults(this.store, this.results);
+    [this.batches, this.runsRevision] = [listing.batches, listing.runsRevision];
+    await this.catchUp(listing, progress).catch((error) => {
+      if (!(error instanceof IndexLost)) throw error;
+      return this.catchUp(listing, progress);
+    });
+  }
+
+  /** Answers from an index that is up to date, making it again if it turns out to be damaged. */
+  async current<T>(answer: () => T | Promise<T>, progress?: Progress): Promise<T> {
+    await this.refresh(progress);
     try {
-      const result = await readResult(this.store, uri);
-      const corrections = result && revision.includes(CORRECTED) ? await readCorrections(this.store, uri) : [];
-      this.update(name, result ? rowsOf(name, result, corrections) : [], revision);
+      return await answer();
     } catch (error) {
-      if (!isSourceFault(error)) throw error;
-      // A folder may hold other JSON, such as a scanner's log.
-      if (error.code === "not-a-result" && !hasSourceExtension(name)) return this.update(name, [], revision);
-      // With no revision it is tried again, since an upgrade or a permission may cure it.
-      this.update(name, [emptyRow(name, 0, "failed", failureOf(error))]);
+      if (!(error instanceof IndexLost)) throw error;
+      await this.refresh(progress);
+      return answer();
     }
+  }
+
+  private async catchUp(listing: Listing, progress?: Progress): Promise<void> {
+    const { database } = this;
+    const sql = "SELECT json_group_array(json_array(name, revision)) AS pairs FROM results";
+    const indexed = new Map<string, string>(JSON.parse(database.all<{ pairs: string }>(sql)[0].pairs));
+    const gone = [...indexed.keys()].filter((name) => !listing.revisions.has(name));
+    const stale: [string, string, string?][] = [];
+    for (const [name, revision] of listing.revisions)
+      if (indexed.get(name) !== revision) stale.push([name, revision, indexed.get(name)]);
+    const [noted] = database.all<{ value: string }>("SELECT value FROM state WHERE key = 'runs'");
+    if (gone.length + stale.length === 0 && noted?.value === listing.runsRevision) return;
+
+    const before = this.version;
+    const indexer = new (await loadIndexer()).Indexer(this.store, this.results, database);
+    for (const name of gone) {
+      const apply = (): void => {
+        database.run("DELETE FROM pages WHERE fromRun = 0 AND name = :name", { name });
+        database.run("DELETE FROM results WHERE name = :name", { name });
+      };
+      await indexer.add({ apply });
+    }
+    await indexer.read(stale, progress).finally(() => indexer.flush());
+    if (this.version !== before || noted?.value !== listing.runsRevision) await this.noteRuns(listing, indexer);
+  }
+
+  private async noteRuns(listing: Listing, indexer: Indexer): Promise<void> {
+    const { database } = this;
+    const sql = `SELECT created, EXISTS (SELECT 1 FROM pages WHERE fromRun = 0 AND name = :name AND status = 'failed')
+      AS hasFailure FROM results WHERE name = :name`;
+    const rows = await unfinishedRows(this.store, this.results, listing, (name) =>
+      listing.revisions.has(name) ? database.all<{ created: string; hasFailure: number }>(sql, { name })[0] : undefined,
+    );
+    const told = ({ status, error }: Row): string => `${status} ${error?.code ?? ""} ${error?.message ?? ""}`;
+    const shown = `SELECT json_group_array(json_array(name, concat(status, ' ', code, ' ', message))) AS pairs
+      FROM pages WHERE fromRun = 1`;
+    const earlier = new Map<string, string>(JSON.parse(database.all<{ pairs: string }>(shown)[0].pairs));
+    for (const row of rows) {
+      if (earlier.get(row.name) !== told(row)) await indexer.add({ apply: () => putRow(database, row, true) });
+      earlier.delete(row.name);
+    }
+    for (const name of earlier.keys()) await indexer.add({ apply: () => removeRow(database, { name, page: 0 }, true) });
+    const value = listing.runsRevision;
+    await indexer.add({ apply: () => database.run("REPLACE INTO state VALUES ('runs', :value)", { value }) });
+    indexer.flush();
   }
 }

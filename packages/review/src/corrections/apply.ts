@@ -1,95 +1,96 @@
-/** Lays corrections over a reading. They are tied to places on the page, since a new reading may cut lines otherwise. */
-import { isDeepStrictEqual } from "node:util";
-import { clamp, mean } from "@galley/core/numeric";
-import type { Box, Line, Point, Word } from "@galley/core/result";
-import { cornersOf, enclose } from "@galley/formats";
-import type { ReadPage, Result } from "@galley/formats/result";
-import type { Correction } from "./record.ts";
-import { retype } from "./retype.ts";
+/** A reading with people's corrections in it. */
+import { cellsOfWords, cornersOf, encloseBoxes } from "@galley/core/blocks";
+import type { Block, Cell, Word } from "@galley/core/result";
+import type { ReadPage } from "@galley/formats/result";
+import { rearrange, stillFits } from "./arrangement.ts";
+import { holdsCentre, placeCorrection, type Zone } from "./place-lines.ts";
+import type { Correction, PageCorrections } from "./record.ts";
+import { areaOf, sharedArea, textOf } from "./shapes.ts";
 
-/** A line as it stands. One that was struck out has no text. */
-export type CorrectedLine = Line & { correction?: Correction };
-
-const centre = ([x, y, width, height]: Box): Point => [x + width / 2, y + height / 2];
-const textOf = (words: Word[]): string => words.map((word) => word.text).join(" ");
-
-function holds([left, top, width, height]: Box, [x, y]: Point): boolean {
-  return x >= left && x <= left + width && y >= top && y <= top + height;
+export interface CorrectedPage {
+  page: ReadPage;
+  /** Of the scan. */
+  sha256: string;
+  /** Lines that were struck out are still here. */
+  zones: Zone[];
+  /** Those that hold for this scan. */
+  corrections: Map<string, Correction>;
+  isRearranged: boolean;
+  /** How many were made on another version of the scan and no longer fit. */
+  stale: number;
 }
 
-function coincide(a: Word, b: Word): boolean {
-  return holds(a.box, centre(b.box)) || holds(b.box, centre(a.box));
-}
-
-/** What is left of a line beside a correction that covers only part of it. */
-function remnant(line: Line, words: Word[]): Line[] {
-  if (words.length === 0) return [];
-  const box = enclose(words.map((word) => word.box));
-  const inside = ([x, y]: Point): Point => [clamp(x, box[0], box[0] + box[2]), clamp(y, box[1], box[1] + box[3])];
-  const confidence = mean(words.map((word) => word.confidence));
-  const shape = { box, polygon: cornersOf(box), baseline: line.baseline.map(inside) };
-  return [{ ...line, ...shape, text: textOf(words), confidence, words }];
-}
-
-/** A line that the new reading lost goes beside the nearest one, on the side that its baseline says. */
-function withLost(lines: CorrectedLine[], lost: CorrectedLine): CorrectedLine[] {
-  if (lines.length === 0) return [{ ...lost, block: 0 }];
-  const [x, y] = centre(lost.box);
-  const distances = lines.map(({ box }) => Math.hypot(centre(box)[0] - x, centre(box)[1] - y));
-  const nearest = distances.indexOf(Math.min(...distances));
-  const level = ({ direction }: Line): number => direction.bottom[0];
-  const at = nearest + Number(level(lost) > level(lines[nearest]));
-  return lines.toSpliced(at, 0, { ...lost, block: lines[nearest].block });
-}
-
-function withCorrection(lines: CorrectedLine[], correction: Correction): CorrectedLine[] {
-  const { read, text, rotation } = correction;
-  const corrected = { ...retype(read, text, rotation), correction };
-  const same = lines.findIndex((line) => !line.correction && isDeepStrictEqual(line.polygon, read.polygon));
-  if (same >= 0) return lines.with(same, { ...corrected, block: lines[same].block });
-
-  let placed = false;
-  const changed = lines.flatMap((line) => {
-    const covered = line.words.map((word) => read.words.some((other) => coincide(word, other)));
-    if (line.correction || !covered.includes(true)) return [line];
-    const [before, after] = [
-      line.words.slice(0, covered.indexOf(true)),
-      line.words.slice(covered.lastIndexOf(true) + 1),
-    ];
-    const replacement = placed ? [] : [{ ...corrected, block: line.block }];
-    placed = true;
-    // Words that the first reading missed may have been typed in.
-    const added = (test: (line: string) => boolean): boolean => test(text) && !test(read.text);
-    return [
-      ...remnant(line, added((whole) => whole.startsWith(`${textOf(before)} `)) ? [] : before),
-      ...replacement,
-      ...remnant(line, added((whole) => whole.endsWith(` ${textOf(after)}`)) ? [] : after),
-    ];
-  });
-  return placed ? changed : withLost(lines, corrected);
-}
+/** A picture or a rule has no text, so the lines of a block that was given such a type are left out. */
+export const bearsText = ({ type }: Block): boolean => type !== "picture" && type !== "separator";
 
 /** A correction of another version of the scan holds only if the same text is still read in the same place. */
-function stillHolds({ read, text }: Correction, page: ReadPage): boolean {
-  return page.lines.some((line) => holds(line.box, centre(read.box)) && [read.text, text].includes(line.text));
+function stillHolds({ read, lines }: Correction, page: ReadPage): boolean {
+  const areRead = (some: Correction["read"]): boolean =>
+    some.every(({ box, text }) => page.lines.some((line) => holdsCentre(line.box, box) && line.text === text));
+  return (read.length > 0 && areRead(read)) || areRead(lines);
 }
 
-export function correctionsFor(result: Result, page: ReadPage, corrections: Correction[]): Correction[] {
-  const ofPage = corrections.filter((correction) => correction.page === page.number);
-  return ofPage.filter((correction) => correction.sha256 === result.source.sha256 || stillHolds(correction, page));
+/** The words in each of a table's cells. */
+export function wordsInCells(cells: Cell[], lines: Zone["lines"]): Word[][] {
+  const words = lines.flatMap((line) => line.words);
+  const held = cells.map((): Word[] => []);
+  for (const [i, cell] of cellsOfWords(cells, words).entries()) held[cell]?.push(words[i]);
+  return held;
 }
 
-export function correctedLines(result: Result, page: ReadPage, corrections: Correction[]): CorrectedLine[] {
-  return correctionsFor(result, page, corrections).reduce(withCorrection, page.lines);
+/** Brings a block's outline and the text of its cells into line with the lines that it now has. */
+function refit({ block, lines }: Zone): Zone {
+  const outside = lines.filter(({ box }) => sharedArea(box, block.box) < 0.8 * areaOf(box));
+  const box = encloseBoxes([block, ...outside].map((one) => one.box));
+  const fitted = outside.length ? { ...block, box, polygon: cornersOf(box) } : block;
+  if (!block.cells) return { block: fitted, lines };
+  const held = wordsInCells(block.cells, lines);
+  return { block: { ...fitted, cells: block.cells.map((cell, i) => ({ ...cell, text: textOf(held[i]) })) }, lines };
 }
 
-/** The result as it is delivered. Its error estimates stay the engine's own. */
-export function applyCorrections(result: Result, corrections: Correction[]): Result {
-  const pages = result.pages.map((page) => {
-    if (page.status === "failed") return page;
-    const kept = correctedLines(result, page, corrections).filter((line) => line.text !== "");
-    const lines = kept.map(({ correction: _, ...line }) => line);
-    return { ...page, status: lines.length > 0 ? "ok" : "blank", lines } satisfies ReadPage;
+export function correctPage(page: ReadPage, sha256: string, stored?: PageCorrections): CorrectedPage {
+  const all = [...(stored?.corrections ?? [])];
+  const corrections = new Map(all.filter(([, one]) => one.sha256 === sha256 || stillHolds(one, page)));
+  let zones = page.blocks.map((block): Zone => ({ block, lines: [] }));
+  for (const line of page.lines) zones[line.block].lines.push(line);
+  const wereEmpty = new Set(zones.filter((zone) => zone.lines.length === 0).map((zone) => zone.block));
+  for (const [key, correction] of corrections) placeCorrection(zones, key, correction, page);
+
+  const given = stored?.arrangement;
+  const lines = zones.flatMap((zone) => zone.lines);
+  const arrangement = given && (given.sha256 === sha256 || stillFits(given, lines)) ? given : undefined;
+  if (arrangement) zones = rearrange(zones, arrangement);
+  zones = zones
+    .filter(({ block, lines }) => lines.length > 0 || wereEmpty.has(block) || !bearsText(block) || block.cells)
+    .map((zone) => (arrangement || zone.lines.some((line) => line.key) ? refit(zone) : zone));
+  const stale = all.length - corrections.size + Number(given !== arrangement);
+  return { page, sha256, zones, corrections, isRearranged: Boolean(arrangement), stale };
+}
+
+/** The page as it is delivered. Its error estimate stays the engine's own. */
+export function delivered({ page, zones, corrections, isRearranged }: CorrectedPage): ReadPage {
+  if (corrections.size === 0 && !isRearranged) return page;
+  const kept = zones.flatMap(({ block, lines }): Zone[] => {
+    const standing = bearsText(block) ? lines.filter((line) => line.text !== "") : [];
+    return bearsText(block) && lines.length > 0 && standing.length === 0 ? [] : [{ block, lines: standing }];
   });
-  return { ...result, pages };
+  const lines = kept.flatMap((zone, block) =>
+    zone.lines.map(({ key: _, checked: __, ...line }) => ({ ...line, block })),
+  );
+  const drawn = [...corrections.values()].flatMap((correction) => correction.drawn);
+  const uncovered = page.diagnostics.uncovered.filter(
+    (patch) => drawn.reduce((sum, area) => sum + sharedArea(area, patch), 0) < areaOf(patch) / 2,
+  );
+  return {
+    ...page,
+    status: lines.length > 0 ? "ok" : page.status === "unread" ? "unread" : "blank",
+    blocks: kept.map((zone) => zone.block),
+    lines,
+    diagnostics: { ...page.diagnostics, uncovered },
+  };
+}
+
+/** How many lines someone has corrected, confirmed or added. */
+export function correctedCount({ corrections }: CorrectedPage): number {
+  return [...corrections.values()].reduce((sum, { lines }) => sum + lines.length, 0);
 }

@@ -1,6 +1,7 @@
+import { encloseBoxes } from "@galley/core/blocks";
 import type { Box, Line, PageReading, Word } from "@galley/core/result";
-import { enclose } from "@galley/formats";
 import diff from "fast-diff";
+import { textOf, withWords } from "./shapes.ts";
 
 type Rotation = PageReading["rotation"];
 
@@ -38,15 +39,28 @@ function whole([x, y, width, height]: Box): Box {
   return [left, top, Math.max(1, Math.round(x + width) - left), Math.max(1, Math.round(y + height) - top)];
 }
 
-/** The line with other text. Each word lies where the characters that it replaces did. */
-export function retype(line: Line, text: string, rotation: Rotation): Line {
-  const cells = line.words.flatMap((word) => [...cellsOf(word, rotation), undefined]);
-  const stretches = align(line.words.map((word) => word.text).join(" "), text);
+/**
+ * The line with other text. Each new word lies where the characters that it replaces did.
+ * @param isSure Whether the words that stay as they were are vouched for too. Otherwise they keep their confidence.
+ */
+export function retype<T extends Line>(line: T, text: string, rotation: Rotation, isSure = false): T {
+  const read = line.words.length ? line.words : [{ text, box: line.box, confidence: 1 }];
+  const cells = read.flatMap((word) => [...cellsOf(word, rotation), undefined]);
+  const owners = read.flatMap((word) => [...Array<Word>(word.text.length).fill(word), undefined]);
+  const stretches = align(textOf(read), text);
   const words = [...text.matchAll(/\S+/g)].map(({ 0: word, index }): Word => {
     const [from, to] = [stretches[index][0], stretches[index + word.length - 1][1]];
+    const same = owners.slice(from, to).find((owner) => owner?.text === word);
+    if (same) return isSure ? { text: word, box: same.box, confidence: 1 } : same;
     const covered = cells.slice(from, to).filter((cell) => cell !== undefined);
     const beside = cells.slice(0, from + 1).findLast(Boolean) ?? line.box;
-    return { text: word, box: whole(covered.length ? enclose(covered) : beside), confidence: 1 };
+    return { text: word, box: whole(covered.length ? encloseBoxes(covered) : beside), confidence: 1 };
   });
-  return { ...line, text, confidence: 1, words };
+  return withWords(line, words);
+}
+
+/** Shares a line's box among its words by their length, where no reading says where they lie. */
+export function spread<T extends Line>(line: T, rotation: Rotation): T {
+  const placed = retype<Line>({ ...line, words: [] }, line.text, rotation).words;
+  return { ...line, words: line.words.map((word, i) => ({ ...word, box: placed[i]?.box ?? line.box })) };
 }

@@ -1,0 +1,47 @@
+/** One look through the results' folder or prefix. */
+import { createHash } from "node:crypto";
+import { sourceName } from "@galley/formats";
+import { RUN_NOTES_FOLDER } from "@galley/jobs";
+import { pathBelow, STATE_FOLDER, type Store } from "@galley/storage";
+import { correctedPath } from "../corrections/locations.ts";
+import type { RunRecords } from "./runs.ts";
+
+/** Joins the revision of a result to that of its corrections. */
+export const CORRECTED = " corrected ";
+const BATCH_FILE = new RegExp(`^(.*/)?${STATE_FOLDER}/batches/([^/]+)/[^/]+$`, "s");
+const NOTE_FILE = new RegExp(`^(.*/)?${RUN_NOTES_FOLDER}/\\w+\\.json$`, "s");
+const RUN_FILE = new RegExp(`^(.*/)?${STATE_FOLDER}/runs/`, "s");
+
+export interface Listing extends RunRecords {
+  /** Of each source's result and corrections, by the source's name. */
+  revisions: Map<string, string>;
+  /** Of all the records of runs together. */
+  runsRevision: string;
+}
+
+/** A listing comes in no promised order. */
+const digestOf = (parts: string[]): string => createHash("sha256").update(parts.sort().join("\n")).digest("base64url");
+
+export async function listResults(store: Store, results: string): Promise<Listing> {
+  const [revisions, corrections] = [new Map<string, string>(), new Map<string, string[]>()];
+  const batches = new Map<string, RunRecords["batches"][number]>();
+  const [notes, records]: [RunRecords["notes"], string[]] = [[], []];
+  for await (const { uri, revision } of store.list(results)) {
+    const path = pathBelow(results, uri) ?? "";
+    if (!`/${path}`.includes(`/${STATE_FOLDER}/`)) {
+      const name = sourceName(path);
+      if (name) revisions.set(name, revision);
+      continue;
+    }
+    const corrected = sourceName(correctedPath(path) ?? "");
+    if (corrected) corrections.set(corrected, [...(corrections.get(corrected) ?? []), path + revision]);
+    const [note, [, folder = "", batch] = []] = [NOTE_FILE.exec(path), BATCH_FILE.exec(path) ?? undefined];
+    if (note) notes.push({ uri, folder: note[1] ?? "" });
+    if (batch) batches.set(`${folder}/${batch}`, { batch, folder });
+    if (note || batch || RUN_FILE.test(path)) records.push(path + revision);
+  }
+  for (const [name, files] of corrections) {
+    if (revisions.has(name)) revisions.set(name, revisions.get(name) + CORRECTED + digestOf(files));
+  }
+  return { revisions, batches: [...batches.values()], notes, runsRevision: digestOf(records) };
+}

@@ -1,7 +1,7 @@
 /** What the commands that deal in batches share. It is loaded only by them, since it brings Redis and BullMQ. */
 
 import type { FollowFlags } from "@galley/command";
-import { EXIT, startProgress, warn } from "@galley/command";
+import { counted, EXIT, startProgress, warn } from "@galley/command";
 import type { BatchStatus } from "@galley/jobs";
 import {
   type BatchName,
@@ -9,12 +9,13 @@ import {
   control,
   type Fleet,
   joinFleet,
-  type LiveBatch,
   liveStatus,
+  nameOf,
   type Request,
   retry,
   submit,
   waitFor,
+  watch,
 } from "@galley/jobs/queue";
 import { openStore } from "@galley/storage";
 import { describe } from "./status-view.ts";
@@ -32,11 +33,11 @@ async function follow(fleet: Fleet, start: BatchStatus): Promise<BatchStatus> {
 }
 
 /** Changes a batch, waits for it if asked to, and prints how it stands. */
-async function actOnBatch(flags: FollowFlags, act: (fleet: Fleet) => Promise<LiveBatch>): Promise<void> {
+async function actOnBatch(flags: FollowFlags, act: (fleet: Fleet) => Promise<BatchStatus>): Promise<void> {
   const redis = await connectRedis(process.env.REDIS_URL, false);
   try {
     const fleet = joinFleet(openStore(), redis);
-    let status = liveStatus(await act(fleet));
+    let status = await act(fleet);
     if (flags.wait) status = await follow(fleet, status);
     console.log(flags.json ? JSON.stringify(status) : describe(status));
     if (flags.wait && status.done < status.total) process.exitCode = EXIT.someFailed;
@@ -46,7 +47,22 @@ async function actOnBatch(flags: FollowFlags, act: (fleet: Fleet) => Promise<Liv
 }
 
 export function startBatch(request: Request, flags: FollowFlags): Promise<void> {
-  return actOnBatch(flags, (fleet) => submit(fleet, request, warn));
+  return actOnBatch(flags, (fleet) => submit(fleet, request, warn).then(liveStatus));
+}
+
+export function watchBatch(request: Request, flags: FollowFlags & { settleSeconds: number }): Promise<void> {
+  const stop = new AbortController();
+  // The listener goes with the first signal, so a second ends the process at once.
+  for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => stop.abort());
+  return actOnBatch(flags, (fleet) => {
+    warn(`Watching for the batch ${nameOf(request)}. Ctrl-C stops adding to it.`);
+    return watch(fleet, request, {
+      settleSeconds: flags.settleSeconds,
+      signal: stop.signal,
+      say: warn,
+      onAdded: ({ total }, sources) => warn(`Added ${counted(sources, "source")}, which makes ${total}`),
+    });
+  });
 }
 
 /** Without a state, the batch's failures are tried again. */
@@ -55,5 +71,7 @@ export function controlBatch(
   state: "paused" | "running" | "cancelled" | undefined,
   flags: FollowFlags,
 ): Promise<void> {
-  return actOnBatch(flags, (fleet) => (state ? control(fleet, name, state) : retry(fleet, name, warn)));
+  return actOnBatch(flags, (fleet) =>
+    (state ? control(fleet, name, state) : retry(fleet, name, warn)).then(liveStatus),
+  );
 }

@@ -146,6 +146,9 @@ export function withLimitOptions(command: Command): Command {
     );
 }
 
+/** How long a watched file must stay as it is. A scanner can pause for some seconds in the middle of one. */
+export const SETTLE_SECONDS = 10;
+
 export interface FollowFlags {
   wait?: boolean;
   json?: boolean;

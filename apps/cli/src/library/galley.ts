@@ -8,10 +8,15 @@ import type { RecognitionSettings } from "@galley/jobs";
 import { readSource, writeResult } from "@galley/jobs";
 import type { Source } from "@galley/storage";
 import { lastSegment, parseSource, spoolPath, UsageError } from "@galley/storage";
+import type { FleetOptions, GalleyFleet } from "./fleet.ts";
 import { checkOptions, OUTPUT_RULES } from "./options.ts";
+import { type FolderOptions, type Inputs, RUN_RULES, type RunSummary, runFolder, runOf } from "./runs.ts";
 
 export type { Box, Line, Point, Word } from "@galley/core/result";
 export type { FailedPage, Page, ReadPage, Result } from "@galley/formats/result";
+export type { BatchStatus } from "@galley/jobs";
+export type { BatchReference, FleetOptions, FollowOptions, GalleyFleet, SubmitOptions, WatchOptions } from "./fleet.ts";
+export type { FolderOptions, Inputs, RunOptions, RunSummary } from "./runs.ts";
 export type { Output, OutputOptions, RecognitionSettings, StoredFormat };
 
 /** A path, an s3:// URI, a URL, or a file's bytes. */
@@ -44,6 +49,8 @@ export interface Galley {
   read(input: Input, options?: ReadOptions): Promise<Result>;
   /** Makes the files of one format from a result, in memory. */
   write(result: Result, format: StoredFormat, options?: WriteOptions): Promise<Output[]>;
+  /** Does what `galley ocr` does: stores results under `out`, and reads only what is not done. */
+  readFolder(inputs: Inputs, options: FolderOptions): Promise<RunSummary>;
   /** Ends the engine processes. A program does not exit until this is called. */
   close(): Promise<void>;
 }
@@ -94,6 +101,17 @@ export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
       const named = name ?? (result.source.uri === FROM_MEMORY ? "scan" : lastSegment(result.source.uri));
       return withSource(source, ({ uri }) => writeResult(context, { uri, name: named }, result, format, output));
     },
+    async readFolder(inputs, asked) {
+      checkOptions("readFolder", asked, { ...RUN_RULES, onProgress: "anything" });
+      const run = runOf(inputs, asked);
+      checkModel(context.manifest, run.plan.settings);
+      return runFolder(context, run, asked);
+    },
     close: () => context.pool.close(),
   };
+}
+
+/** Connects to the Redis of a fleet, whose workers do the reading. */
+export async function openFleet(options: FleetOptions = {}): Promise<GalleyFleet> {
+  return (await import("./fleet.ts")).connectFleet(options);
 }

@@ -3,7 +3,7 @@ import { ALTO_VERSIONS, PROFILES, UNITS } from "@galley/formats";
 import { UsageError } from "@galley/storage";
 
 /** What a value must be, or the values that it may have. */
-export type Rule = "text" | "a number above 0" | "anything" | readonly string[];
+export type Rule = "text" | "true or false" | "a number above 0" | "anything" | readonly string[];
 
 export const OUTPUT_RULES = {
   profile: PROFILES,
@@ -17,6 +17,7 @@ export const OUTPUT_RULES = {
 
 function fits(value: unknown, rule: Rule): boolean {
   if (value === undefined || rule === "anything") return true;
+  if (rule === "true or false") return typeof value === "boolean";
   if (rule === "text") return typeof value === "string";
   return rule === "a number above 0" ? typeof value === "number" && value > 0 : rule.includes(value as string);
 }

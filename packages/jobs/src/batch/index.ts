@@ -9,3 +9,4 @@ export * from "./register.ts";
 export * from "./roster.ts";
 export * from "./submit.ts";
 export * from "./wait.ts";
+export * from "./watch.ts";

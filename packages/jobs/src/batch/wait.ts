@@ -21,6 +21,7 @@ export async function waitFor(
   const { batch, out } = start;
   let [last, checked] = [start, Date.now()];
   const look = async (): Promise<LiveBatch | undefined> => {
+    signal?.throwIfAborted();
     const live = await fleet.ledger.read(batch);
     const { run, listing } = live?.current?.submission ?? {};
     if (run === last.run && listing?.tally.total === last.total && Date.now() - checked < RECONCILE_MS) return live;

@@ -11,7 +11,7 @@ export function namesCanClash({ formats, output }: Delivery): boolean {
 }
 
 /** The results that can clash, JSON first. The other formats collide only where the JSON does. */
-function resultsOf({ name }: Source, { formats, output }: Delivery): string[] {
+export function resultsOf({ name }: Source, { formats, output }: Delivery): string[] {
   const risky = formats.filter((format) => format === "pdf" || (format === "alto" && conventions(output).shortNames));
   return (["json", ...risky] as const).flatMap((format) => outputNames(name, format, output));
 }

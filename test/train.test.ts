@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadModels } from "#core/models/load";
@@ -98,6 +98,23 @@ test("cells starts from one image of the alphabet and a text, as in the paper", 
   expect((await report(["eval", lines, "--lines", "--model", model, "--recogniser", "cells"])).text.cer).toBeLessThan(
     0.1,
   );
+});
+
+test("a folder of results gives the lines that were corrected in it, and no others", async () => {
+  const folder = await folderWith();
+  const [results, model] = [join(folder, "results"), join(folder, "model")];
+  await cp("test/stored/version-1/results", results, { recursive: true });
+  const record = join(results, "_galley/corrections/slip.png.json");
+  await writeFile(
+    record,
+    (await readFile(record, "utf8")).replace(/Corrected by[^"]*/, "high, but none could say where"),
+  );
+  const options = ["--out", model, "--passes", "1", "--hold-out", "0"];
+  const trained = await report(["train", results, "--sources", "test/stored/version-1/scans", ...options]);
+  expect(trained).toMatchObject({ trained: 1, mismatched: [], problems: [] });
+
+  const lost = await galley(["train", results, "--sources", folder, "--force", ...options]);
+  expect(lost).toMatchObject({ code: 2, stderr: expect.stringMatching(/slip.png.*none of the transcriptions/s) });
 });
 
 test("text alone teaches a language, and leaves the network as it is", async () => {

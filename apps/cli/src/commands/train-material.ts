@@ -39,7 +39,7 @@ export class Material {
       const { pairs, untranscribed } = pairTranscriptions(paths);
       if (pairs.length === 0) {
         throw new UsageError(
-          `${folder} is not a folder of images with transcriptions, such as a.png with a.gt.txt or a.xml`,
+          `${folder} is not a folder of images with transcriptions, such as a.png with a.gt.txt or a.xml, nor one of results corrected in the console`,
         );
       }
       if (untranscribed.length > 0)

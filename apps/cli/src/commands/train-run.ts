@@ -1,6 +1,6 @@
-import type { ModelFlags } from "@galley/command";
+import type { EngineFlags } from "@galley/command";
 import { counted, EXIT, readModel, warn } from "@galley/command";
-import type { ErrorRates } from "@galley/core/learn";
+import type { ErrorRates, KnownLine } from "@galley/core/learn";
 import {
   type TrainedRecogniser,
   TrainingError,
@@ -13,10 +13,12 @@ import { printable } from "@galley/formats";
 import { inFolder, openStore, parseLocation, UsageError } from "@galley/storage";
 import type { Command } from "commander";
 import { plainTable, rate } from "./eval-tables.ts";
+import { correctedLines } from "./train-corrections.ts";
 import { Material } from "./train-material.ts";
 
-interface TrainFlags extends ModelFlags, Omit<TrainOptions, "text"> {
+interface TrainFlags extends EngineFlags, Omit<TrainOptions, "text"> {
   out: string;
+  sources?: string;
   text?: string[];
   lang?: string;
   force?: boolean;
@@ -110,12 +112,21 @@ export async function train(inputs: string[], flags: TrainFlags, command: Comman
     (flags.text ?? []).map((file) => material.parse(parseLocation(file), (text) => text)),
   );
   let count = 0;
-  const lines = await material.each(await material.list(inputs), async (item) => {
-    const found = await material.lines(item);
+  const bounded = (found: KnownLine[]): KnownLine[] => {
     count += found.length;
     if (count > MOST_LINES) throw new UsageError(`there are more than ${MOST_LINES} lines: train on a part of them`);
     return found;
-  });
+  };
+  const [corrected, folders]: [KnownLine[][], string[]] = [[], []];
+  for (const input of new Set(inputs.map(parseLocation))) {
+    const found = await correctedLines(material, input, flags);
+    if (found) corrected.push(bounded(found));
+    else folders.push(input);
+  }
+  const transcribed = await material.each(await material.list(folders), async (item) =>
+    bounded(await material.lines(item)),
+  );
+  const lines = [...corrected.flat(), ...transcribed];
   if (inputs.length > 0 && lines.length === 0) throw new UsageError("none of the transcriptions can be used");
 
   const options = { ...flags, text: texts.join("\n"), language: flags.lang, progress: progressLines() };

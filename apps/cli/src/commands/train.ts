@@ -1,4 +1,4 @@
-import { positive, wholeNumber, withModelOption } from "@galley/command";
+import { positive, wholeNumber, withLimitOptions, withModelOption } from "@galley/command";
 import { RECOGNISERS, WRITINGS } from "@galley/core/settings";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
@@ -12,9 +12,13 @@ export function registerTrain(program: Command): void {
   const command = program
     .command("train")
     .description("make a model for your own material")
-    .argument("[input...]", "folders or s3:// prefixes: line images with text files, or pages with ALTO or PAGE")
+    .argument(
+      "[input...]",
+      "folders or s3:// prefixes: results corrected in the console, line images with text files, or pages with ALTO or PAGE",
+    )
     .requiredOption("-o, --out <location>", "the folder or s3:// prefix for the new model");
-  withModelOption(command)
+  withLimitOptions(withModelOption(command))
+    .option("--sources <location>", "where the scans of corrected results are now, if they have moved")
     .addOption(new Option("--recogniser <name>", "what to train (default: hybrid)").choices(RECOGNISERS))
     .option(
       "--text <file>",

@@ -97,7 +97,9 @@ function time(what: string, ...args: string[]): void {
 await session("first start", false);
 const word = await session("second start", true);
 console.log(`index: ${(statSync(join(results, "_galley/index.sqlite")).size / 2 ** 20).toFixed(0)} MB`);
+await sleep(2500);
+time("galley search, after a change", "search", results, word, "--limit", "25");
 time("galley search", "search", results, word, "--limit", "25");
-time("galley search --no-refresh", "search", results, word, "--limit", "25", "--no-refresh");
+time("galley search --refresh", "search", results, word, "--limit", "25", "--refresh");
 time("galley report", "report", results);
 pidusage.clear();

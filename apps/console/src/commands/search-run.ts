@@ -34,9 +34,11 @@ export async function search(typed: string, words: string, flags: SearchFlags): 
         await once(process.stdout, "drain");
     }
   };
-  if (!flags.refresh && !isEmpty()) await answer();
-  else
-    await catalogue.current(answer, (read, toRead) => progress.update(read, toRead, "indexing")).finally(progress.stop);
+  const isTrusted = (): boolean =>
+    flags.refresh === undefined ? catalogue.seemsCurrent() : !flags.refresh && !isEmpty();
+  await catalogue
+    .current(answer, (read, toRead) => progress.update(read, toRead, "indexing"), isTrusted)
+    .finally(progress.stop);
 
   if (found === 0) warn(flags.near ? "No page was found." : "No page was found. --near also finds misread words.");
   const unsearched = pages.count({ folder, show: "unfinished" });

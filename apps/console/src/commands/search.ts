@@ -6,7 +6,7 @@ export interface SearchFlags {
   folder?: string;
   limit?: number;
   json?: boolean;
-  refresh: boolean;
+  refresh?: boolean;
 }
 
 export function registerSearch(program: Command): void {
@@ -18,6 +18,7 @@ export function registerSearch(program: Command): void {
     .option("--near", "also find words that are one letter away, as when misread")
     .option("--folder <path>", "only below this folder of the results")
     .option("--limit <n>", "stop after this many pages", wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .option("--refresh", "look at every result for changes, however many there are")
     .option("--no-refresh", "answer from the index as it stands, without looking for changed results")
     .option("--json", "print a line of JSON for each page")
     .action(async (results, words, flags) => (await import("./search-run.ts")).search(results, words.join(" "), flags));

@@ -129,16 +129,17 @@ export function Dock({ session, scan }: { session: Session; scan: Parameters }):
         <ActionButton session={session} does={() => session.toDoubt(1)}>
           Next doubt ›
         </ActionButton>
-        {draft && (
-          <>
-            <ActionButton session={session} label="Discard the change and close" does={() => session.cancel()}>
-              ×
-            </ActionButton>
-            <ActionButton session={session} does={() => session.accept()}>
-              {draft.text === draft.base ? "Confirm" : "Save"}
-            </ActionButton>
-          </>
-        )}
+        <ActionButton
+          session={session}
+          label="Discard the change and close"
+          does={() => session.cancel()}
+          when={Boolean(chosen || tool)}
+        >
+          ×
+        </ActionButton>
+        <ActionButton session={session} does={() => session.accept()} when={Boolean(draft)}>
+          {draft?.text === draft?.base ? "Confirm" : "Save"}
+        </ActionButton>
       </div>
       <LineTools session={session} item={chosen ?? {}} />
       <BlockTools session={session} item={chosen ?? {}} />

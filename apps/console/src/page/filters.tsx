@@ -20,7 +20,7 @@ const KINDS: Record<NonNullable<Filter["show"]>, string> = {
   unfinished: "Failed, unread or pending",
   skipped: "Skipped files",
 };
-const ORDERS: Record<NonNullable<Filter["order"]>, string> = {
+const ORDERS: Record<Exclude<Filter["order"], "volume" | undefined>, string> = {
   worst: "Worst first",
   errors: "Most errors first",
   uncovered: "Most uncovered ink first",

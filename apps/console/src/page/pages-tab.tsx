@@ -49,7 +49,12 @@ export function PagesTab({ overview, route, problem }: { overview: Overview; rou
           <Figures summary={summary} linkTo={(show) => linkTo(route, { show, band: undefined, offset: undefined })} />
         </section>
         <section class="card">
-          <h2>Pages by estimated character error</h2>
+          <h2>
+            Pages by estimated character error{" "}
+            <span class="quiet">
+              {route.search?.trim() ? "among those found" : route.folder && `in ${route.folder}`}
+            </span>
+          </h2>
           <Histogram columns={columns} />
         </section>
       </div>

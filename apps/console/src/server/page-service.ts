@@ -56,7 +56,7 @@ export class PageService {
       const open = await this.openRead(named);
       const corrected = await saveEdit(this.store, open, request);
       // The edit is safe, and the next look at storage puts the index right.
-      await this.catalogue.update(named.name, corrected).catch((error) => {
+      await this.catalogue.update(named.name, open.source, corrected).catch((error) => {
         if (!(error instanceof ServiceError)) throw error;
       });
       this.renewal.schedule(named.name, open.pageCount);

@@ -7,7 +7,7 @@ import { bandName, counted, percent, whole } from "./format.ts";
 /** @param linkTo Gives the address of the list of one kind of row. */
 export function Figures({ summary, linkTo }: { summary: Summary; linkTo?(show: string): string }): VNode {
   const { counts, read, failedSources, cer, medianCer, poor, uncovered, corrected } = summary;
-  const skipped = counts.skipped ? `${counted(counts.skipped, "other file")} skipped` : "no file was skipped";
+  const skipped = counts.skipped ? `${counted(counts.skipped, "other file")} skipped` : "sources still to read";
   const figures: { name: string; value: string; note: string; show?: string; isBad?: boolean; noteShow?: string }[] = [
     { name: "Pages read", value: whole(read), note: `${whole(counts.blank)} blank`, noteShow: "blank" },
     { name: "Estimated error", value: percent(cer), note: `${percent(medianCer)} on the median page` },

@@ -1,9 +1,11 @@
+import type { ResultHead } from "@galley/formats";
 import { checkResults, isS3, type Store, safeName } from "@galley/storage";
 import type { CorrectedPage } from "../corrections/apply.ts";
 import { Database, IndexLost } from "./database.ts";
+import { areUnchanged } from "./folder-walk.ts";
 import type { Indexer } from "./indexer.ts";
 import { type Listing, listResults } from "./listing.ts";
-import type { Row } from "./row.ts";
+import { emptyRow, type Row } from "./row.ts";
 import { unfinishedRows } from "./runs.ts";
 import { type StaleScan, staleScans } from "./scan-check.ts";
 import { type Filter, Selector } from "./select.ts";
@@ -12,6 +14,8 @@ import { putRow, removeRow } from "./tables.ts";
 
 type Progress = (read: number, toRead: number) => void;
 
+/** Results. Looking at each of this many takes about 30 ms. */
+const MOST_CHECKED = 5000;
 /** What a report can group pages by. */
 const GROUPS = { folder: "folder", language: "coalesce(language, '')" };
 
@@ -69,8 +73,8 @@ export class Catalogue {
   }
 
   /** Notes a correction that this process made, so that it can be found at once. */
-  async update(name: string, corrected: CorrectedPage): Promise<void> {
-    const change = (await loadIndexer()).pageChange(name, corrected.page, corrected);
+  async update(name: string, source: ResultHead["source"], corrected: CorrectedPage): Promise<void> {
+    const change = (await loadIndexer()).pageChange(name, source, corrected.page, corrected);
     this.database.write(() => change.apply(this.database));
   }
 
@@ -83,18 +87,41 @@ export class Catalogue {
       if (!(error instanceof IndexLost)) throw error;
       return this.catchUp(listing, progress);
     });
+    const isLarge = listing.folders && listing.revisions.size > MOST_CHECKED;
+    const stamps = isLarge ? JSON.stringify(listing.folders) : "";
+    if (stamps !== this.state("folders")) this.database.write(() => this.setState("folders", stamps));
   }
 
-  /** Answers from an index that is up to date, making it again if it turns out to be damaged. */
-  async current<T>(answer: () => T | Promise<T>, progress?: Progress): Promise<T> {
-    await this.refresh(progress);
+  /**
+   * Whether a large folder's index is up to date, as far as the times of its folders tell. They do not show a result
+   * that another program has rewritten in place.
+   */
+  seemsCurrent(): boolean {
+    const stamps = this.state("folders");
+    return stamps !== "" && areUnchanged(this.results, JSON.parse(stamps));
+  }
+
+  /**
+   * Answers from an index that is up to date, making it again if it turns out to be damaged.
+   * @param isTrusted Says whether the index may be used as it stands.
+   */
+  async current<T>(answer: () => T | Promise<T>, progress?: Progress, isTrusted = (): boolean => false): Promise<T> {
     try {
+      if (!isTrusted()) await this.refresh(progress);
       return await answer();
     } catch (error) {
       if (!(error instanceof IndexLost)) throw error;
       await this.refresh(progress);
       return answer();
     }
+  }
+
+  private state(key: "runs" | "folders"): string {
+    return this.database.all<{ value: string }>("SELECT value FROM state WHERE key = :key", { key })[0]?.value ?? "";
+  }
+
+  private setState(key: "runs" | "folders", value: string): void {
+    this.database.run("REPLACE INTO state VALUES (:key, :value)", { key, value });
   }
 
   private async catchUp(listing: Listing, progress?: Progress): Promise<void> {
@@ -105,8 +132,8 @@ export class Catalogue {
     const stale: [string, string, string?][] = [];
     for (const [name, revision] of listing.revisions)
       if (indexed.get(name) !== revision) stale.push([name, revision, indexed.get(name)]);
-    const [noted] = database.all<{ value: string }>("SELECT value FROM state WHERE key = 'runs'");
-    if (gone.length + stale.length === 0 && noted?.value === listing.runsRevision) return;
+    const noted = this.state("runs");
+    if (gone.length + stale.length === 0 && noted === listing.runsRevision) return;
 
     const before = this.version;
     const indexer = new (await loadIndexer()).Indexer(this.store, this.results, database);
@@ -118,7 +145,7 @@ export class Catalogue {
       await indexer.add({ apply });
     }
     await indexer.read(stale, progress).finally(() => indexer.flush());
-    if (this.version !== before || noted?.value !== listing.runsRevision) await this.noteRuns(listing, indexer);
+    if (this.version !== before || noted !== listing.runsRevision) await this.noteRuns(listing, indexer);
   }
 
   private async noteRuns(listing: Listing, indexer: Indexer): Promise<void> {
@@ -128,6 +155,8 @@ export class Catalogue {
     const rows = await unfinishedRows(this.store, this.results, listing, (name) =>
       listing.revisions.has(name) ? database.all<{ created: string; hasFailure: number }>(sql, { name })[0] : undefined,
     );
+    const closed = { code: "skipped", message: "a folder of results that cannot be opened" };
+    rows.push(...listing.closed.map((folder) => emptyRow(folder, 0, "skipped", closed)));
     const told = ({ status, error }: Row): string => `${status} ${error?.code ?? ""} ${error?.message ?? ""}`;
     const shown = `SELECT json_group_array(json_array(name, concat(status, ' ', code, ' ', message))) AS pairs
       FROM pages WHERE fromRun = 1`;
@@ -137,8 +166,7 @@ export class Catalogue {
       earlier.delete(row.name);
     }
     for (const name of earlier.keys()) await indexer.add({ apply: () => removeRow(database, { name, page: 0 }, true) });
-    const value = listing.runsRevision;
-    await indexer.add({ apply: () => database.run("REPLACE INTO state VALUES ('runs', :value)", { value }) });
+    await indexer.add({ apply: () => this.setState("runs", listing.runsRevision) });
     indexer.flush();
   }
 }

@@ -7,7 +7,7 @@ import { isS3, messageOf, ServiceError, STATE_FOLDER } from "@galley/storage";
 import Sqlite from "libsql";
 
 /** Rises with any change to the tables, or to how text is folded. */
-const SCHEMA_VERSION = 1;
+const SCHEMA_VERSION = 2;
 const BUSY_MS = 30_000;
 const IN_MEMORY = ":memory:";
 
@@ -20,11 +20,11 @@ const SCHEMA = `
     id INTEGER PRIMARY KEY, name TEXT NOT NULL, page INTEGER NOT NULL, status TEXT NOT NULL, cer REAL,
     characters INTEGER, words INTEGER, doubtful INTEGER, lines INTEGER, uncovered INTEGER, corrected INTEGER,
     milliseconds INTEGER, language TEXT, code TEXT, message TEXT,
-    folder TEXT, lowerName TEXT, sortKey TEXT, band INTEGER, badness REAL, fromRun INTEGER NOT NULL,
+    folder TEXT, lowerName TEXT, sortKey TEXT, band INTEGER, badness REAL, position INTEGER, fromRun INTEGER NOT NULL,
     UNIQUE (fromRun, name, page)
   );
   CREATE INDEX IF NOT EXISTS byName ON pages (sortKey, page);
-  CREATE INDEX IF NOT EXISTS byFolder ON pages (folder, sortKey, page);
+  CREATE INDEX IF NOT EXISTS byFolder ON pages (folder, position, sortKey, page);
   CREATE INDEX IF NOT EXISTS byBadness ON pages (badness DESC, sortKey, page);
   CREATE INDEX IF NOT EXISTS byStatus ON pages (status, band);
   CREATE INDEX IF NOT EXISTS byLowerName ON pages (lowerName);

@@ -3,7 +3,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { hasSourceExtension, pageNumbered, type ResultHead } from "@galley/formats";
 import type { Page } from "@galley/formats/result";
 import { openResult, resultLocation } from "@galley/jobs";
-import { failureOf, isSourceFault, type Store } from "@galley/storage";
+import { failureOf, isS3, isSourceFault, type Store } from "@galley/storage";
 import pMap from "p-map";
 import { type CorrectedPage, correctedCount, correctPage, delivered } from "../corrections/apply.ts";
 import { readCorrections } from "../corrections/history.ts";
@@ -13,7 +13,8 @@ import { CORRECTED } from "./listing.ts";
 import { emptyRow, rowOf } from "./row.ts";
 import { putRow } from "./tables.ts";
 
-const READERS = 16;
+/** From a disk, more at once would only keep parsed results waiting in memory. */
+const READERS = { bucket: 32, folder: 3 };
 /** A transaction holds up other processes, and this one's answers, so it is kept to about a tenth of a second. */
 const TRANSACTION = { changes: 500, characters: 2 ** 20 };
 
@@ -23,11 +24,11 @@ export interface Change {
   characters?: number;
 }
 
-export function pageChange(name: string, read: Page, corrected?: CorrectedPage): Change {
+export function pageChange(name: string, source: ResultHead["source"], read: Page, corrected?: CorrectedPage): Change {
   const page = corrected ? delivered(corrected) : read;
   const row = rowOf(name, read, page, corrected && correctedCount(corrected));
   const text = page.status === "failed" ? "" : searchableText(page.lines);
-  return { apply: (database) => putRow(database, row, false, text), characters: text.length };
+  return { apply: (database) => putRow(database, row, false, text, source.origin?.order), characters: text.length };
 }
 
 /** Drops the source's rows, but for the pages given. */
@@ -89,7 +90,7 @@ export class Indexer {
       }
       progress?.(++count, stale.length);
     };
-    await pMap(stale, readOne, { concurrency: READERS });
+    await pMap(stale, readOne, { concurrency: isS3(this.results) ? READERS.bucket : READERS.folder });
   }
 
   /** With no revision it is tried again, since an upgrade or a permission may cure it. */
@@ -110,7 +111,7 @@ export class Indexer {
       const add = (page: Page): Promise<void> => {
         const own = stored?.get(page.number);
         const corrected = own && page.status !== "failed" ? correctPage(page, result.source.sha256, own) : undefined;
-        return this.add(pageChange(name, page, corrected));
+        return this.add(pageChange(name, result.source, page, corrected));
       };
       const sql = "SELECT page, corrected FROM pages WHERE fromRun = 0 AND name = :name";
       // One correction must not have the whole of a long document indexed again.

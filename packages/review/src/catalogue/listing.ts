@@ -2,8 +2,9 @@
 import { createHash } from "node:crypto";
 import { sourceName } from "@galley/formats";
 import { RUN_NOTES_FOLDER } from "@galley/jobs";
-import { pathBelow, STATE_FOLDER, type Store } from "@galley/storage";
+import { inFolder, isS3, pathBelow, STATE_FOLDER, type Store } from "@galley/storage";
 import { correctedPath } from "../corrections/locations.ts";
+import { type FolderStamps, walkResults } from "./folder-walk.ts";
 import type { RunRecords } from "./runs.ts";
 
 /** Joins the revision of a result to that of its corrections. */
@@ -17,6 +18,10 @@ export interface Listing extends RunRecords {
   revisions: Map<string, string>;
   /** Of all the records of runs together. */
   runsRevision: string;
+  /** Absent for a bucket. */
+  folders?: FolderStamps;
+  /** The folders that could not be listed. */
+  closed: string[];
 }
 
 /** A listing comes in no promised order. */
@@ -26,22 +31,31 @@ export async function listResults(store: Store, results: string): Promise<Listin
   const [revisions, corrections] = [new Map<string, string>(), new Map<string, string[]>()];
   const batches = new Map<string, RunRecords["batches"][number]>();
   const [notes, records]: [RunRecords["notes"], string[]] = [[], []];
-  for await (const { uri, revision } of store.list(results)) {
-    const path = pathBelow(results, uri) ?? "";
+  const meet = (path: string, revision: string): void => {
     if (!`/${path}`.includes(`/${STATE_FOLDER}/`)) {
       const name = sourceName(path);
       if (name) revisions.set(name, revision);
-      continue;
+      return;
     }
     const corrected = sourceName(correctedPath(path) ?? "");
-    if (corrected) corrections.set(corrected, [...(corrections.get(corrected) ?? []), path + revision]);
+    if (corrected) corrections.set(corrected, (corrections.get(corrected) ?? []).concat(path + revision));
     const [note, [, folder = "", batch] = []] = [NOTE_FILE.exec(path), BATCH_FILE.exec(path) ?? undefined];
-    if (note) notes.push({ uri, folder: note[1] ?? "" });
+    if (note) notes.push({ uri: inFolder(results, path), folder: note[1] ?? "" });
     if (batch) batches.set(`${folder}/${batch}`, { batch, folder });
     if (note || batch || RUN_FILE.test(path)) records.push(path + revision);
-  }
+  };
+  const walked = isS3(results) ? undefined : await walkResults(results, meet);
+  if (!walked) for await (const { uri, revision } of store.list(results)) meet(pathBelow(results, uri) ?? "", revision);
   for (const [name, files] of corrections) {
     if (revisions.has(name)) revisions.set(name, revisions.get(name) + CORRECTED + digestOf(files));
   }
-  return { revisions, batches: [...batches.values()], notes, runsRevision: digestOf(records) };
+  const closed = walked?.closed ?? [];
+  return {
+    revisions,
+    batches: [...batches.values()],
+    notes,
+    runsRevision: digestOf([...records, ...closed]),
+    folders: walked?.stamps,
+    closed,
+  };
 }

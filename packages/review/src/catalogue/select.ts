@@ -12,6 +12,7 @@ export const ORDERS = {
   uncovered: "uncovered DESC,",
   slowest: "milliseconds DESC,",
   name: "",
+  volume: "folder, position,",
 };
 
 export const KINDS = {
@@ -118,7 +119,7 @@ export class Selector {
     return this.position(this.ordered({ where: sql, values: { ...values, ...named } }, filter.order), named);
   }
 
-  /** Among the pages of its folder, in the order of their names. */
+  /** Among the pages of its folder, in the order of their volume or else of their names. */
   inVolume(folder: string, named: PageName): Position {
     return this.position(this.volume(folder), named);
   }
@@ -150,7 +151,7 @@ export class Selector {
   }
 
   private volume(folder: string): number[] {
-    return this.ordered({ where: "folder = :folder AND page > 0", values: { folder } }, "name");
+    return this.ordered({ where: "folder = :folder AND page > 0", values: { folder } }, "volume");
   }
 
   private ids(filter: Filter, offset: number, limit: number): number[] {

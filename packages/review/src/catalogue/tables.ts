@@ -7,7 +7,7 @@ import { bandOf } from "./scale.ts";
 
 const COUNTS = ["cer", "characters", "words", "doubtful", "lines", "uncovered", "corrected", "milliseconds"];
 const SHOWN = ["name", "page", "status", ...COUNTS, "language", "code", "message"];
-const STORED = [...SHOWN, "folder", "lowerName", "sortKey", "band", "badness", "fromRun"];
+const STORED = [...SHOWN, "folder", "lowerName", "sortKey", "band", "badness", "position", "fromRun"];
 export const ROW_COLUMNS = ["id", ...SHOWN].join(", ");
 
 export type StoredRow = Omit<Row, "error"> & { id: number; code: string | null; message: string | null };
@@ -33,7 +33,8 @@ export function removeRow(database: Database, { name, page }: Pick<Row, "name" |
   database.run("DELETE FROM pages WHERE fromRun = :fromRun AND name = :name AND page = :page", values);
 }
 
-export function putRow(database: Database, { error, ...row }: Row, fromRun: boolean, text = ""): void {
+/** @param position The source's place in its volume, where a METS file or IIIF manifest gave one. */
+export function putRow(database: Database, { error, ...row }: Row, fromRun: boolean, text = "", position = 0): void {
   removeRow(database, row, fromRun);
   const id = database.run(`INSERT INTO pages (${STORED}) VALUES (${STORED.map((column) => `:${column}`)})`, {
     ...row,
@@ -44,6 +45,7 @@ export function putRow(database: Database, { error, ...row }: Row, fromRun: bool
     sortKey: sortKey(row.name),
     band: row.status === "ok" || row.status === "unread" ? bandOf(row.cer) : null,
     badness: BADNESS[row.status] ?? row.cer,
+    position,
     fromRun: Number(fromRun),
   });
   if (!text) return;

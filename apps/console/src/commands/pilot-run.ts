@@ -53,8 +53,9 @@ function describe(forecast: Forecast, price?: number): string {
   add("cost", forecast.cost, figure, `at ${price} a core-hour`);
   add("output", forecast.outputBytes, prettyBytes, `from ${prettyBytes(forecast.inputBytes.value)} of scans`);
   add("sources that fail", forecast.failureRate, percent);
-  add("character error", forecast.estimatedCer, percent, "estimated, without missed text");
+  add("character error", forecast.estimatedCer, percent, "as the engine estimates it");
   add("poor pages", forecast.poorPages, percent, `${percent(POOR)} error or more`);
+  add("unread pages", forecast.unreadPages, percent, "with writing of which none is read");
   const passedOver = skipped ? `; ${counted(skipped, "other file")} skipped` : "";
   return [
     `Read ${counted(sample.pages, "page")} from ${whole(sample.sources)} of ${counted(sources, "source")}${passedOver}`,

@@ -31,6 +31,8 @@ export interface Forecast {
   estimatedCer: Estimate | null;
   /** A share of pages. */
   poorPages: Estimate | null;
+  /** The share of pages that have writing of which none is read. */
+  unreadPages: Estimate | null;
   failures: (Failure & { uri: string })[];
 }
 
@@ -50,8 +52,10 @@ export function forecast(tally: Tally, trials: (Drawn & Trial)[], { cores, price
   const coreHours = scaled(cost("seconds"), 1 / 3600);
   const inputBytes = estimateTotal(observe((trial) => trial.sourceBytes));
   const pages = trials.flatMap(({ weight, pageCount, pages }) =>
-    pages.map((page) => ({ weight: (weight * pageCount) / pages.length, is: page.cer >= POOR })),
+    pages.map((page) => ({ weight: (weight * pageCount) / pages.length, page })),
   );
+  const shareOf = (holds: (page: Page) => boolean): Estimate | null =>
+    pages.length ? estimateShare(pages.map(({ weight, page }) => ({ weight, is: holds(page) }))) : null;
   return {
     version: FORECAST_VERSION,
     sources: tally.total,
@@ -72,7 +76,8 @@ export function forecast(tally: Tally, trials: (Drawn & Trial)[], { cores, price
       perPage((page) => page.cer * page.characters),
       perPage((page) => page.characters),
     ),
-    poorPages: pages.length ? estimateShare(pages) : null,
+    poorPages: shareOf((page) => page.cer >= POOR),
+    unreadPages: shareOf((page) => page.status === "unread"),
     failures: trials.flatMap(({ source, error }) => (error ? [{ uri: source.uri, ...error }] : [])),
   };
 }

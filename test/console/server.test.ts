@@ -6,6 +6,7 @@ import Sqlite from "libsql";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { checkExposure, isLoopback } from "../../apps/console/src/server/guard.ts";
+import { PAGES_CLOSE, PAGES_OPEN } from "../../packages/formats/src/write/json.ts";
 import { lineOf, pageOf, resultOf } from "../formats/results.ts";
 import { filesIn, folderWith } from "../support/fixtures.ts";
 import { galley, until } from "../support/galley.ts";
@@ -196,4 +197,18 @@ test("corrections outlast reading again, appear in every export and feed trainin
     mismatched: [],
     problems: [],
   });
+});
+
+test("a long document is indexed, searched, corrected and reported in less memory than its pages would take", async () => {
+  const lines = Array.from({ length: 200 }, (_, i) => lineOf("a line of a newspaper's narrow column", 20, 30 * i));
+  const pages = Array.from({ length: 400 }, (_, i) => pageOf(lines.with(0, lineOf(`leaf${i + 1}`, 20, 0))));
+  const { pages: numbered, ...head } = resultOf(...pages);
+  const json = `${JSON.stringify(head).slice(0, -1)},${PAGES_OPEN}${numbered.map((page) => JSON.stringify(page)).join(",\n")}\n${PAGES_CLOSE}`;
+  expect(json.length).toBeGreaterThan(50 * 2 ** 20);
+  const [out, small] = [await folderWith({ "a.pdf.json": json }), { NODE_OPTIONS: "--max-old-space-size=48" }];
+  const { json: ask, correct } = await openConsole([out], small);
+  expect((await ask("page?name=a.pdf&page=399")).page.blocks[0].fields[0].text).toBe("leaf399");
+  await correct("a.pdf", 1, "leaf400");
+  expect((await galley(["search", out, "leaf400"], small)).stdout.match(/\t\d+/g)).toEqual(["\t1", "\t400"]);
+  expect((await galley(["report", out], small)).stdout).toContain("400 pages read");
 });

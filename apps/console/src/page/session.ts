@@ -82,7 +82,7 @@ export class Session extends Observable {
   }
 
   /** @param word The index of a word to select. */
-  choose(id: string, word?: number): void {
+  choose(id: string, word?: number | "all"): void {
     const item = this.items.find((one) => one.id === id) ?? this.unplaced().find((one) => one.id === id);
     const { tool, chosen } = this;
     if (!item) return;
@@ -92,10 +92,10 @@ export class Session extends Observable {
       return;
     }
     if (id !== chosen?.id) this.open(item);
-    const span = wordsIn(this.draft?.text ?? "", item.field?.words).find(
-      (one) => one.word === item.field?.words[word ?? -1],
-    );
-    if (word !== undefined && span) this.select(span.span);
+    const [text, words] = [this.draft?.text ?? "", item.field?.words ?? []];
+    const typed = typeof word === "number" && wordsIn(text, words).find((one) => one.word === words[word]);
+    if (word === "all") this.select([0, text.length]);
+    else if (typed) this.select(typed.span);
   }
 
   /** Drafts of lines that the page does not have: new ones, and those whose line has gone. */

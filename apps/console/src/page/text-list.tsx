@@ -106,7 +106,7 @@ export function TextList({ session, hits }: { session: Session; hits: Hits }): V
     if (!id || (detail === 1 && isCopying())) return;
     const index = word && (word.matches("mark, .hit") || detail > 1) ? Number(word.dataset.word) : undefined;
     pressed.current = id;
-    session.act(() => session.choose(id, index));
+    session.act(() => session.choose(id, index ?? (detail > 1 && entry.matches("td") ? "all" : undefined)));
   };
   const entry = (item: Item): VNode => (
     <Entry key={item.id} item={item} hits={hits} isChosen={item.id === chosen?.id} typed={unsaved.get(item.id)?.text} />

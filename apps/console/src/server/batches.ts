@@ -76,15 +76,19 @@ export class Batches {
     else await control(fleet, named, action === "pause" ? "paused" : "running");
   }
 
-  private names(): Named[] {
+  private names(): (Named & { revision: string })[] {
     const { batches, results } = this.catalogue;
-    return batches.map(({ batch, folder }) => ({ batch, out: folder ? inFolder(results, folder) : results }));
+    return batches.map(({ batch, folder, revision }) => ({
+      batch,
+      revision,
+      out: folder ? inFolder(results, folder) : results,
+    }));
   }
 
   /** Newest first. A record cannot say whether its batch is moving now, so it shows no speed and no time left. */
   private async recorded(): Promise<ShownBatch[]> {
-    const read = async (named: Named): Promise<ShownBatch[]> => {
-      const key = `${this.catalogue.runsRevision} ${named.out} ${named.batch}`;
+    const read = async (named: Named & { revision: string }): Promise<ShownBatch[]> => {
+      const key = `${named.revision} ${named.out} ${named.batch}`;
       const status = await this.stored.fetch(key, { context: named });
       return status ? [{ ...stalled(status, ""), problem: status.problem, out: named.out, live: false }] : [];
     };

@@ -5,7 +5,7 @@ import { messageOf } from "@galley/storage";
 import { LRUCache } from "lru-cache";
 import type { Renewal } from "./renewal.ts";
 
-/** Between looks at storage: at least this long, and this many times as long as the last listing took. */
+/** Between looks at storage: at least this long, and this many times as long as the last took beside reading results. */
 const REST = { ms: 1000, factor: 10 };
 /** An answer waits this long for a look that is under way, so that it is current where storage is quick. */
 const PATIENCE_MS = 300;
@@ -89,10 +89,10 @@ export class Collection {
 
   private async look(): Promise<void> {
     const started = Date.now();
-    let listed: number | undefined;
+    let reading: [from: number, to: number] | undefined;
     try {
       await this.catalogue.refresh((read, toRead) => {
-        listed ??= Date.now();
+        reading = [reading?.[0] ?? Date.now(), Date.now()];
         this.indexing = { read, toRead };
       });
       this.problem = undefined;
@@ -100,6 +100,7 @@ export class Collection {
       this.problem = messageOf(error);
     }
     [this.indexing, this.looking] = [undefined, undefined];
-    this.nextLook = Date.now() + Math.max(REST.ms, REST.factor * ((listed ?? Date.now()) - started));
+    const overhead = Date.now() - started - (reading ? reading[1] - reading[0] : 0);
+    this.nextLook = Date.now() + Math.max(REST.ms, REST.factor * overhead);
   }
 }

@@ -5,7 +5,7 @@ import { type OpenResult, openResult, resultLocation } from "@galley/jobs";
 import type { Catalogue, PageName, Scans, Scope } from "@galley/review";
 import { hitFinder, searchableText, wordsOfHits } from "@galley/review";
 import { delivered, type EditRequest, readCorrected, type StoredPage, saveEdit } from "@galley/review/corrections";
-import { drawnLine, sameBox } from "@galley/review/shapes";
+import { drawnLine, rotationOf, sameBox } from "@galley/review/shapes";
 import { ServiceError, SourceFailure, type Store } from "@galley/storage";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
@@ -94,7 +94,7 @@ export class PageService {
       (await readCorrected(this.store, open)).zones.flatMap((zone) => zone.lines);
     if (box[0] >= page.width || box[1] >= page.height) throw missing("line");
     const line = page.lines.find(isIt) ?? (await corrected()).find(isIt) ?? drawnLine(page, box);
-    return this.scans.line(named.name, source, { number: page.number, line, rotation: page.rotation });
+    return this.scans.line(named.name, source, { number: page.number, line, rotation: rotationOf(line) });
   }
 
   private async open({ name, page: number }: PageName): Promise<OpenPage> {

@@ -26,8 +26,6 @@ const loadIndexer = (): Promise<typeof import("./indexer.ts")> => import("./inde
 export class Catalogue {
   /** The batches whose records lie at any depth, as of the last refresh. */
   batches: Listing["batches"] = [];
-  /** Changes whenever the record of any run does. */
-  runsRevision = "";
   readonly pages: Selector;
   private readonly database: Database;
 
@@ -82,7 +80,7 @@ export class Catalogue {
     this.database.follow();
     if (!isS3(this.results)) await checkResults(this.store, this.results);
     const listing = await listResults(this.store, this.results);
-    [this.batches, this.runsRevision] = [listing.batches, listing.runsRevision];
+    this.batches = listing.batches;
     await this.catchUp(listing, progress).catch((error) => {
       if (!(error instanceof IndexLost)) throw error;
       return this.catchUp(listing, progress);

@@ -9,11 +9,11 @@ import type { RunRecords } from "./runs.ts";
 
 /** Joins the revision of a result to that of its corrections. */
 export const CORRECTED = " corrected ";
-const BATCH_FILE = new RegExp(`^(.*/)?${STATE_FOLDER}/batches/([^/]+)/[^/]+$`, "s");
+const BATCH_FILE = new RegExp(`^(.*/)?${STATE_FOLDER}/(?:batches|runs)/([^/]+)/`, "s");
 const NOTE_FILE = new RegExp(`^(.*/)?${RUN_NOTES_FOLDER}/\\w+\\.json$`, "s");
-const RUN_FILE = new RegExp(`^(.*/)?${STATE_FOLDER}/runs/`, "s");
 
 export interface Listing extends RunRecords {
+  batches: (RunRecords["batches"][number] & { revision: string })[];
   /** Of each source's result and corrections, by the source's name. */
   revisions: Map<string, string>;
   /** Of all the records of runs together. */
@@ -29,7 +29,7 @@ const digestOf = (parts: string[]): string => createHash("sha256").update(parts.
 
 export async function listResults(store: Store, results: string): Promise<Listing> {
   const [revisions, corrections] = [new Map<string, string>(), new Map<string, string[]>()];
-  const batches = new Map<string, RunRecords["batches"][number]>();
+  const batches = new Map<string, RunRecords["batches"][number] & { revisions: string[] }>();
   const [notes, records]: [RunRecords["notes"], string[]] = [[], []];
   const meet = (path: string, revision: string): void => {
     if (!`/${path}`.includes(`/${STATE_FOLDER}/`)) {
@@ -41,20 +41,24 @@ export async function listResults(store: Store, results: string): Promise<Listin
     if (corrected) corrections.set(corrected, (corrections.get(corrected) ?? []).concat(path + revision));
     const [note, [, folder = "", batch] = []] = [NOTE_FILE.exec(path), BATCH_FILE.exec(path) ?? undefined];
     if (note) notes.push({ uri: inFolder(results, path), folder: note[1] ?? "" });
-    if (batch) batches.set(`${folder}/${batch}`, { batch, folder });
-    if (note || batch || RUN_FILE.test(path)) records.push(path + revision);
+    if (note) records.push(path + revision);
+    if (!batch) return;
+    const files = batches.get(`${folder}/${batch}`) ?? { batch, folder, revisions: [] };
+    batches.set(`${folder}/${batch}`, files);
+    files.revisions.push(path + revision);
   };
   const walked = isS3(results) ? undefined : await walkResults(results, meet);
   if (!walked) for await (const { uri, revision } of store.list(results)) meet(pathBelow(results, uri) ?? "", revision);
   for (const [name, files] of corrections) {
     if (revisions.has(name)) revisions.set(name, revisions.get(name) + CORRECTED + digestOf(files));
   }
+  const stamped = [...batches.values()].map(({ revisions, ...batch }) => ({ ...batch, revision: digestOf(revisions) }));
   const closed = walked?.closed ?? [];
   return {
     revisions,
-    batches: [...batches.values()],
+    batches: stamped,
     notes,
-    runsRevision: digestOf([...records, ...closed]),
+    runsRevision: digestOf([...records, ...closed, ...stamped.map((batch) => batch.revision)]),
     folders: walked?.stamps,
     closed,
   };

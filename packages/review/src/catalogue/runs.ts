@@ -1,7 +1,7 @@
 /** What runs say of the files that they did not read: those that failed, were skipped or are still to do. */
-import { BatchRecords, readRunNote } from "@galley/jobs";
+import { BatchRecords, isWithinReach, readRunNote } from "@galley/jobs";
 import type { Entry, Selection, Store } from "@galley/storage";
-import { inFolder, isSourceFault, lastSegment, pathBelow, safeName } from "@galley/storage";
+import { inFolder, lastSegment, pathBelow, safeName } from "@galley/storage";
 import { emptyRow, type Row } from "./row.ts";
 
 export interface RunRecords {
@@ -20,24 +20,26 @@ interface Run {
   selection?: Selection;
   /** A batch lists every source. A note leaves out those that were done. */
   isBatch: boolean;
+  isAllDone?: boolean;
   entries: Iterable<Entry> | AsyncIterable<Entry>;
 }
 
-async function newestFirst(store: Store, results: string, { batches, notes }: RunRecords): Promise<Run[]> {
+async function oldestFirst(store: Store, results: string, { batches, notes }: RunRecords): Promise<Run[]> {
   const runs: Run[] = [];
   for (const { uri, folder } of notes) {
     const note = await readRunNote(store, uri);
-    if (note) runs.push({ ...note, folder, isBatch: false });
+    if (note) runs.push({ ...note, finished: note.finished ?? "", folder, isBatch: false });
   }
   for (const { batch, folder } of batches) {
     const records = new BatchRecords(store, inFolder(results, folder), batch);
     const { listed } = await records.latest();
     if (!listed) continue;
-    const finished = (await records.readState(listed)).report.finished ?? undefined;
+    const { finished, failed, pending, skipped } = (await records.readState(listed)).report;
+    const state = { finished: finished ?? undefined, isAllDone: Boolean(finished) && failed + pending + skipped === 0 };
     const { submitted: started, selection } = listed;
-    runs.push({ folder, started, finished, selection, isBatch: true, entries: records.entries(listed) });
+    runs.push({ folder, started, ...state, selection, isBatch: true, entries: records.entries(listed) });
   }
-  return runs.sort((a, b) => (b.finished ?? b.started).localeCompare(a.finished ?? a.started));
+  return runs.sort((a, b) => (a.finished ?? a.started).localeCompare(b.finished ?? b.started));
 }
 
 /** The path of a file below the input of the run that holds it, if one does. */
@@ -57,34 +59,35 @@ export async function unfinishedRows(
   records: RunRecords,
   resultOf: (name: string) => { created: string | null; hasFailure: number } | undefined,
 ): Promise<Row[]> {
-  const runs = await newestFirst(store, results, records);
-  const [rows, met] = [[] as Row[], new Set<string>()];
-  const isGone = (uri: string): Promise<boolean> =>
+  const isGone = async (uri: string): Promise<boolean> =>
+    !isWithinReach(uri, results) ||
     store.stat(uri).then(
       (stamp) => !stamp,
-      (error) => isSourceFault(error) && error.code === "missing",
+      () => false,
     );
-  for (const [age, run] of runs.entries()) {
+  const open = new Map<string, { entry: Entry; run: Run }>();
+  for (const run of await oldestFirst(store, results, records)) {
+    if (run.isAllDone && open.size === 0) continue;
+    const unmet = new Map(open);
     for await (const entry of run.entries) {
       const own = entry.status === "skipped" ? safeName(pathIn(run, entry.uri) ?? lastSegment(entry.uri)) : entry.name;
-      const name = run.folder + own;
-      if (met.has(name)) continue;
-      if (entry.status !== "done" || age < runs.length - 1) met.add(name);
-      if (entry.status === "done") continue;
-
-      // A later run went through the same folder and had nothing to say of it. A retry lists nothing anew.
-      const later = runs.slice(0, age).filter((other) => other.folder + pathIn(other, entry.uri) === name);
-      if (later.some(({ isBatch }) => !isBatch) || (later.length > 0 && (await isGone(entry.uri)))) continue;
-      if (entry.status === "skipped") {
-        rows.push(emptyRow(name, 0, "skipped", { code: "skipped", message: entry.reason }));
-        continue;
-      }
-      const result = resultOf(name);
-      const overtakenAfter = entry.status === "pending" ? run.started : run.finished;
-      if (result?.created && overtakenAfter !== undefined && result.created > overtakenAfter) continue;
-      if (entry.status === "pending") rows.push(emptyRow(name, 0, "pending"));
-      else if (!result?.hasFailure) rows.push(emptyRow(name, 0, "failed", entry.error));
+      unmet.delete(run.folder + own);
+      if (entry.status === "done") open.delete(run.folder + own);
+      else open.set(run.folder + own, { entry, run });
+    }
+    // This run went through the same folder and had nothing to say of them. A batch's retry lists nothing anew.
+    for (const [name, { entry }] of unmet) {
+      const path = pathIn(run, entry.uri);
+      if (path !== undefined && run.folder + safeName(path) === name && (!run.isBatch || (await isGone(entry.uri))))
+        open.delete(name);
     }
   }
-  return rows;
+  return [...open].flatMap(([name, { entry, run }]) => {
+    if (entry.status === "skipped") return [emptyRow(name, 0, "skipped", { code: "skipped", message: entry.reason })];
+    const result = resultOf(name);
+    const overtakenAfter = entry.status === "pending" ? run.started : run.finished;
+    if (result?.created && overtakenAfter !== undefined && result.created > overtakenAfter) return [];
+    if (entry.status !== "failed") return [emptyRow(name, 0, "pending")];
+    return result?.hasFailure ? [] : [emptyRow(name, 0, "failed", entry.error)];
+  });
 }

@@ -7,9 +7,9 @@ import { correctPage, delivered } from "./apply.ts";
 import { editBlocks } from "./edit-blocks.ts";
 import { editLines, wordsRead } from "./edit-lines.ts";
 import { type Edit, isBlockEdit } from "./edits.ts";
+import { linePicture } from "./line-picture.ts";
 import { replay, type Save } from "./record.ts";
 import { retype } from "./retype.ts";
-import { mismatch } from "./training-pairs.ts";
 
 const READ = lineOf("tbe quick brovvn fox", 0, 40);
 const [ABOVE, BELOW] = [lineOf("above", 0, 10), lineOf("below", 0, 70)];
@@ -70,20 +70,20 @@ test("a correction keeps to scans that still read the same there", () => {
 });
 
 test("words keep their boxes and their doubts, and a word that is split shares its box in reading direction", () => {
-  const boxes = (text: string, rotation: 0 | 180 = 0) => retype(READ, text, rotation).words.map((word) => word.box);
+  const boxes = (text: string, line = READ) => retype(line, text).words.map((word) => word.box);
   expect(boxes("the quick brown fox")).toEqual(READ.words.map((word) => word.box));
   expect(boxes("tbe qu ick").slice(1)).toEqual([
     [48, 40, 24, 24],
     [72, 40, 36, 24],
   ]);
-  expect(boxes("tbe qu ick", 180)[1]).toEqual([84, 40, 24, 24]);
-  expect(retype(READ, "the quick brown fox", 0).words.map((word) => word.confidence)).toEqual([1, 0.9, 1, 0.9]);
+  expect(boxes("tbe qu ick", { ...READ, baseline: READ.baseline.toReversed() })[1]).toEqual([84, 40, 24, 24]);
+  expect(retype(READ, "the quick brown fox").words.map((word) => word.confidence)).toEqual([1, 0.9, 1, 0.9]);
 });
 
 test("any text gives its words, each with a box inside the line", () => {
   const texts = fc.array(fc.string({ unit: fc.constantFrom(..."tbequickfox𝔄é"), minLength: 1 }), { minLength: 1 });
   const holds = fc.property(texts, (words) => {
-    const line = retype(READ, words.join(" "), 0);
+    const line = retype(READ, words.join(" "));
     expect(line.words.map((word) => word.text)).toEqual(words);
     for (const { box } of line.words) expect(box[0] >= 0 && box[2] >= 1 && box[0] + box[2] <= READ.box[2]).toBe(true);
   });
@@ -190,20 +190,23 @@ test("no series of splits, joins and moves loses or repeats a letter, in this re
 });
 
 test.each([
-  ["the quick brown fox", undefined],
-  ["tbe quick brovvn fox.", undefined],
-  ["tbe quickbrovvn fox", undefined],
+  ["the quick brown fox", 240],
+  ["tbe quick brovvn foxes.", 276],
+  ["tbe quickbrovvn fox", 240],
   ["tbe quick brovvn fox jumps", "outside its outline"],
   ["A tbe quick brovvn fox", "outside its outline"],
   ["the quick brown fox, and all of the next line", "outside its outline"],
   ["tbe quick", "taken out"],
+  ["tbe quick and a good many more words brovvn fox", "too long"],
   ["ALL HAS MOVED UP A LINE", "unlike"],
-])("a line retyped as %j is fit for training unless its picture would say otherwise", (text, reason) => {
+])("a line retyped as %j has a picture this wide, or none for this reason: %s", (text, expected) => {
   const page = pageOf([READ]);
   const proof = proofOf(page);
   proof.edit({ kind: "type", seen: READ, text });
   const [[line], [correction]] = [proof.lines(), [...proof.state().corrections.values()]];
-  expect(mismatch(line, wordsRead(correction, line.box), page)).toEqual(reason && expect.stringContaining(reason));
+  expect(linePicture(line, wordsRead(correction, line.box), page)).toEqual(
+    typeof expected === "number" ? { box: [0, 40, expected, 24] } : { reason: expect.stringContaining(expected) },
+  );
 });
 
 test("lines that were joined across rows, or a paragraph typed into one box, are not fit for training", () => {
@@ -212,7 +215,7 @@ test("lines that were joined across rows, or a paragraph typed into one box, are
   const box: Box = [0, 150, 200, 120];
   proof.edit({ kind: "join", seen: READ, next: BELOW });
   proof.edit({ kind: "add", box, text: "four lines of a letter, all typed into the one patch that held them" });
-  expect(proof.lines().map((line) => mismatch(line, [], page))).toEqual([
+  expect(proof.lines().map((line) => linePicture(line, [], page).reason)).toEqual([
     expect.stringContaining("more than one printed line"),
     expect.stringContaining("too long"),
   ]);

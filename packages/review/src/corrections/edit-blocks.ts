@@ -60,7 +60,7 @@ export function editBlocks(state: CorrectedPage, edit: BlockEdit): Arrangement |
     const cells = edit.type === "table" ? (zone.block.cells ?? cellsFor(zone.lines, state.page)) : undefined;
     // A supplied layout's own name for the type would otherwise be written in place of the new one.
     const groups = zone.block.supplied?.groups;
-    const supplied = groups && { element: "TextRegion", groups };
+    const supplied = groups && { element: cells ? "TableRegion" : "TextRegion", groups };
     zone.block = { ...zone.block, type: edit.type, cells, supplied };
   }
   return arrangementOf(zones, state.sha256);

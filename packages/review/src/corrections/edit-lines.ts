@@ -6,7 +6,7 @@ import { conflict, type LineEdit, refusal, type Seen } from "./edits.ts";
 import { type CorrectedLine, holdsCentre, type Zone } from "./place-lines.ts";
 import type { Changes, Correction } from "./record.ts";
 import { retype, spread } from "./retype.ts";
-import { drawnLine, joined, partOf, sameBox, textOf, withWords } from "./shapes.ts";
+import { drawnLine, frameOf, joined, partOf, sameBox, textOf, withWords } from "./shapes.ts";
 
 type Made = Changes["corrections"];
 
@@ -43,7 +43,6 @@ function replace(state: CorrectedPage, key: string, old: CorrectedLine[], made: 
   const others = area ? all.filter((line) => !group.includes(line)).flatMap((line) => line.words) : [];
   const correction: Correction = {
     sha256: state.sha256,
-    rotation: state.page.rotation,
     read: [...earlier.flatMap((one) => one.read), ...old.filter((line) => !line.key)],
     lines: lines.map(({ key: _, ...line }) => line),
     drawn: [...earlier.flatMap((one) => one.drawn), ...(area ? [area] : [])],
@@ -57,22 +56,19 @@ function replace(state: CorrectedPage, key: string, old: CorrectedLine[], made: 
 }
 
 function typed(state: CorrectedPage, line: CorrectedLine, text: string): CorrectedLine {
-  const { rotation } = state.page;
   const correction = state.corrections.get(line.key ?? "");
   const words = line.words.length || !correction ? line.words : wordsRead(correction, line.box);
-  const made = { ...retype({ ...line, words }, text, rotation, text === tidy(line.text)), checked: true };
-  return correction?.drawn.some((area) => sameBox(area, line.box)) ? spread(made, rotation) : made;
+  const made = { ...retype({ ...line, words }, text, text === tidy(line.text)), checked: true };
+  return correction?.drawn.some((area) => sameBox(area, line.box)) ? spread(made) : made;
 }
 
-function split(state: CorrectedPage, line: CorrectedLine, at: number): CorrectedLine[] {
+function split(line: CorrectedLine, at: number): CorrectedLine[] {
   const [first, second] = [line.text.slice(0, at), line.text.slice(at)].map(tidy);
   if (at <= 0 || !first || !second)
     throw refusal("put the caret where the line is to be split, with text on both sides");
-  const whole = retype(line, `${first} ${second}`, state.page.rotation);
+  const whole = retype(line, `${first} ${second}`);
   const count = first.split(" ").length;
-  const parts = [whole.words.slice(0, count), whole.words.slice(count)].map((words) =>
-    partOf(whole, words, state.page),
-  );
+  const parts = [whole.words.slice(0, count), whole.words.slice(count)].map((words) => partOf(whole, words));
   if (sameBox(parts[0].box, parts[1].box)) throw refusal("the scan has no print for one part: draw a line for it");
   return parts;
 }
@@ -90,7 +86,7 @@ function editCell(state: CorrectedPage, key: string, seen: Seen, text: string): 
   const [index, held] = [cells.findIndex(isIt), wordsInCells(cells, zone?.lines ?? [])];
   if (!zone || tidy(textOf(held[index])) !== tidy(seen.text)) throw conflict("this cell");
   const [old, area] = [held[index], middleOf(cells[index])];
-  const { words } = retype({ ...drawnLine(state.page, area), words: old }, text, state.page.rotation, true);
+  const { words } = retype({ ...drawnLine(state.page, area), words: old }, text, true);
   const holding = (some: Word[]): CorrectedLine[] =>
     zone.lines.filter((line) => line.words.some((w) => some.includes(w)));
 
@@ -129,7 +125,7 @@ export function editLines(state: CorrectedPage, key: string, edit: LineEdit): Ma
   if (edit.kind === "add") {
     checkOnPage(state, edit.box);
     if (linesOf(state).some((line) => sameBox(line.box, edit.box))) throw conflict("this line");
-    const line = retype(drawnLine(page, edit.box), tidy(edit.text), page.rotation);
+    const line = retype(drawnLine(page, edit.box), tidy(edit.text));
     return replace(state, key, [], [{ ...line, checked: true }], edit.box);
   }
   const line = find(state, edit.seen);
@@ -137,7 +133,7 @@ export function editLines(state: CorrectedPage, key: string, edit: LineEdit): Ma
     case "type":
       return replace(state, key, [line], [typed(state, line, tidy(edit.text))]);
     case "split":
-      return replace(state, key, [line], split(state, line, edit.at));
+      return replace(state, key, [line], split(line, edit.at));
     case "join": {
       const next = find(state, edit.next);
       if (next === line) throw refusal("a line cannot be joined to itself");
@@ -150,8 +146,8 @@ export function editLines(state: CorrectedPage, key: string, edit: LineEdit): Ma
     }
     case "redraw": {
       checkOnPage(state, edit.box);
-      const { box, polygon, baseline, direction } = drawnLine(page, edit.box);
-      return replace(state, key, [line], [spread({ ...line, box, polygon, baseline, direction }, page.rotation)], box);
+      const { box, polygon, baseline, direction } = drawnLine(frameOf(page, line), edit.box);
+      return replace(state, key, [line], [spread({ ...line, box, polygon, baseline, direction })], box);
     }
     case "take-back":
       return line.key ? { [line.key]: null } : {};

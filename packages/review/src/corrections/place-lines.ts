@@ -82,8 +82,7 @@ export function placeCorrection(zones: Zone[], key: string, correction: Correcti
       const [from, to] = [line.words.findIndex(covers), line.words.findLastIndex(covers)];
       if (line.key || from < 0) return [line];
       const [before, after] = [line.words.slice(0, from), line.words.slice(to + 1)];
-      const rest = (words: Word[], isTyped: boolean): Line[] =>
-        words.length && !isTyped ? [partOf(line, words, page)] : [];
+      const rest = (words: Word[], isTyped: boolean): Line[] => (words.length && !isTyped ? [partOf(line, words)] : []);
       const starts = wasTyped((text) => text.startsWith(`${textOf(before)} `));
       const ends = wasTyped((text) => text.endsWith(` ${textOf(after)}`));
       return [...rest(before, starts), ...waiting.splice(0), ...rest(after, ends)];

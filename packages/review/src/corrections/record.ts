@@ -11,7 +11,6 @@ const box = lineSchema.shape.box;
 const correction = z.object({
   /** Of the scan that was in view. */
   sha256: z.string(),
-  rotation: rotationSchema,
   /** The engine's lines that it replaces, which say where it lies. None for a line that was added. */
   read: z.array(lineSchema),
   /** What stands in their place. A line is checked once its text was typed or confirmed, and empty if struck out. */
@@ -95,9 +94,9 @@ export function replay(first: Head | undefined, saves: Save[]): Map<number, Page
     pages.set(number, page);
     return page;
   };
-  for (const { id, page, text, sha256, rotation, read } of first?.corrections ?? []) {
-    const lines = [{ ...retype(read, text, rotation, true), checked: true }];
-    pageOf(page).corrections.set(id, { sha256, rotation, read: [read], lines, drawn: [], spared: [] });
+  for (const { id, page, text, sha256, read } of first?.corrections ?? []) {
+    const lines = [{ ...retype(read, text, true), checked: true }];
+    pageOf(page).corrections.set(id, { sha256, read: [read], lines, drawn: [], spared: [] });
   }
   for (const one of saves.toSorted((a, b) => a.sequence - b.sequence || (a.id < b.id ? -1 : 1))) {
     const page = pageOf(one.page);

@@ -1,7 +1,7 @@
 import { encloseBoxes } from "@galley/core/blocks";
 import type { Box, Line, PageReading, Word } from "@galley/core/result";
 import diff from "fast-diff";
-import { textOf, withWords } from "./shapes.ts";
+import { rotationOf, textOf, withWords } from "./shapes.ts";
 
 type Rotation = PageReading["rotation"];
 
@@ -43,7 +43,8 @@ function whole([x, y, width, height]: Box): Box {
  * The line with other text. Each new word lies where the characters that it replaces did.
  * @param isSure Whether the words that stay as they were are vouched for too. Otherwise they keep their confidence.
  */
-export function retype<T extends Line>(line: T, text: string, rotation: Rotation, isSure = false): T {
+export function retype<T extends Line>(line: T, text: string, isSure = false): T {
+  const rotation = rotationOf(line);
   const read = line.words.length ? line.words : [{ text, box: line.box, confidence: 1 }];
   const cells = read.flatMap((word) => [...cellsOf(word, rotation), undefined]);
   const owners = read.flatMap((word) => [...Array<Word>(word.text.length).fill(word), undefined]);
@@ -60,7 +61,7 @@ export function retype<T extends Line>(line: T, text: string, rotation: Rotation
 }
 
 /** Shares a line's box among its words by their length, where no reading says where they lie. */
-export function spread<T extends Line>(line: T, rotation: Rotation): T {
-  const placed = retype<Line>({ ...line, words: [] }, line.text, rotation).words;
+export function spread<T extends Line>(line: T): T {
+  const placed = retype<Line>({ ...line, words: [] }, line.text).words;
   return { ...line, words: line.words.map((word, i) => ({ ...word, box: placed[i]?.box ?? line.box })) };
 }

@@ -35,9 +35,13 @@ function changesFor(state: CorrectedPage, { id, edit }: EditRequest): Changes {
     : { corrections: editLines(state, id, edit) };
 }
 
-function wouldStillMake(changes: Changes, state: CorrectedPage, request: EditRequest): boolean {
+/** Whether a save would have been the same had its writer seen its rivals. */
+function stands(save: Save, stored: StoredPage, { head, saves }: History, request: EditRequest): boolean {
+  const asStored = ({ corrections, arrangement }: Changes): unknown =>
+    JSON.parse(JSON.stringify({ corrections, arrangement }));
   try {
-    return isDeepStrictEqual(changesFor(state, request), changes);
+    const others = saves.filter(({ id }) => id !== save.id);
+    return isDeepStrictEqual(asStored(changesFor(stateOf(stored, { head, saves: others }), request)), asStored(save));
   } catch (error) {
     if (isSourceFault(error)) return false;
     throw error;
@@ -55,21 +59,26 @@ export async function saveEdit(store: Store, stored: StoredPage, request: EditRe
   const [{ id }, page, places] = [request, stored.page.number, correctionsLocation(stored.uri)];
   const file = inFolder(places.saves, saveName({ page, id }));
   for (let attempt = 1; attempt <= TRIES; attempt++) {
-    const history = await readHistory(store, stored.uri, page);
-    if (history.saves.some((save) => save.id === id)) return stateOf(stored, history);
-    const changes = changesFor(stateOf(stored, history), request);
-    const head = { version: CORRECTIONS_VERSION, corrections: history.head?.corrections ?? [] } as const;
     const started = Date.now();
-    // Every writer gives this file the same content. Its version keeps an older Galley from passing over the saves.
-    if (history.head?.version !== head.version) await store.write(places.head, `${JSON.stringify(head)}\n`, JSON_TYPE);
-    const sequence = history.saves.reduce((most, save) => Math.max(most, save.sequence), 0) + 1;
-    const save: Save = { version: head.version, id, page, sequence, saved: new Date().toISOString(), ...changes };
-    await store.write(file, `${JSON.stringify(save)}\n`, JSON_TYPE);
-
-    const others = (await readSaves(store, stored.uri, page)).filter((other) => other.id !== id);
-    const hasRivals = others.some((other) => !history.saves.some((earlier) => earlier.id === other.id));
-    if (!hasRivals || wouldStillMake(changes, stateOf(stored, { head, saves: others }), request))
-      return stateOf(stored, { head, saves: [...others, save] });
+    let history = await readHistory(store, stored.uri, page);
+    // It is there already if the answer to an earlier try was lost.
+    let save = history.saves.find((one) => one.id === id);
+    const seen = history.saves.filter(({ sequence }) => sequence !== save?.sequence);
+    if (!save) {
+      const changes = changesFor(stateOf(stored, history), request);
+      const head = { version: CORRECTIONS_VERSION, corrections: history.head?.corrections ?? [] } as const;
+      // Every writer gives this file the same content. Its version keeps an older Galley from passing over the saves.
+      if (history.head?.version !== head.version)
+        await store.write(places.head, `${JSON.stringify(head)}\n`, JSON_TYPE);
+      const sequence = seen.reduce((most, one) => Math.max(most, one.sequence), 0) + 1;
+      save = { version: head.version, id, page, sequence, saved: new Date().toISOString(), ...changes };
+      await store.write(file, `${JSON.stringify(save)}\n`, JSON_TYPE);
+      history = { head, saves: await readSaves(store, stored.uri, page) };
+    }
+    const known = new Set([id, ...seen.map((one) => one.id)]);
+    const others = history.saves.filter((one) => one.id !== id);
+    const after = { ...history, saves: [...others, save] };
+    if (others.every((one) => known.has(one.id)) || stands(save, stored, after, request)) return stateOf(stored, after);
     await store.remove(file);
     await sleep(Math.random() * attempt * (Date.now() - started));
   }

@@ -30,6 +30,17 @@ export function suppliedPoint(point: Point, { width, height, rotation }: Frame):
   return uprightPoint(point, { ...size, rotation: ((360 - rotation) % 360) as Frame["rotation"] });
 }
 
+/** The turn that makes a line upright. It is not the page's for a line that runs sideways, as in a margin. */
+export function rotationOf({ baseline }: Pick<Line, "baseline">): Frame["rotation"] {
+  const [[x0, y0], [x1, y1]] = [baseline[0] ?? [0, 0], baseline.at(-1) ?? [0, 0]];
+  if (Math.abs(x1 - x0) >= Math.abs(y1 - y0)) return x1 >= x0 ? 0 : 180;
+  return y1 < y0 ? 90 : 270;
+}
+
+export function frameOf({ width, height }: Frame, line: Pick<Line, "baseline">): Frame {
+  return { width, height, rotation: rotationOf(line) };
+}
+
 /** Whether two boxes stand side by side in one row of the upright page. */
 export function shareRow(frame: Frame, a: Box, b: Box): boolean {
   const [first, second] = [uprightBox(frame, a), uprightBox(frame, b)];
@@ -59,9 +70,9 @@ export function drawnLine(frame: Frame, box: Box): Line {
 }
 
 /** The stretch of a baseline that runs through a box. */
-function clip(baseline: Point[], box: Box, { rotation }: Pick<Frame, "rotation">): Point[] {
+function clip(baseline: Point[], box: Box): Point[] {
   if (baseline.length < 2) return baseline;
-  const along = rotation % 180 === 0 ? 0 : 1;
+  const along = rotationOf({ baseline }) % 180 === 0 ? 0 : 1;
   const points = baseline.toSorted((a, b) => a[along] - b[along]);
   const at = (place: number): Point => {
     const next = points.findIndex((point, i) => i > 0 && (point[along] >= place || i === points.length - 1));
@@ -75,7 +86,7 @@ function clip(baseline: Point[], box: Box, { rotation }: Pick<Frame, "rotation">
 }
 
 /** The line that some of a line's words make. Only the first part keeps the id, and only the last the hyphen. */
-export function partOf<T extends Line>(line: T, words: Word[], frame: Pick<Frame, "rotation">): T {
+export function partOf<T extends Line>(line: T, words: Word[]): T {
   const box = encloseBoxes(words.map((word) => word.box));
   return {
     ...withWords(line, words),
@@ -83,11 +94,12 @@ export function partOf<T extends Line>(line: T, words: Word[], frame: Pick<Frame
     hardHyphen: words.at(-1) === line.words.at(-1) ? line.hardHyphen : undefined,
     box,
     polygon: cornersOf(box),
-    baseline: clip(line.baseline, box, frame),
+    baseline: clip(line.baseline, box),
   };
 }
 
-export function joined<T extends Line>(first: T, second: T, frame: Frame): T {
+export function joined<T extends Line>(first: T, second: T, page: Frame): T {
+  const frame = frameOf(page, first);
   const box = encloseBoxes([first.box, second.box]);
   const [a, b] = [uprightBox(frame, first.box), uprightBox(frame, second.box)];
   const runsOn = shareRow(frame, first.box, second.box) && a[0] < b[0];
@@ -96,6 +108,6 @@ export function joined<T extends Line>(first: T, second: T, frame: Frame): T {
     hardHyphen: second.hardHyphen,
     box,
     polygon: cornersOf(box),
-    baseline: runsOn ? [...first.baseline, ...second.baseline] : clip(first.baseline, box, frame),
+    baseline: runsOn ? [...first.baseline, ...second.baseline] : clip(first.baseline, box),
   };
 }

@@ -10,6 +10,7 @@ const EXAMPLES: Record<string, string[]> = {
   submit: [
     "submit s3://archive/scans --out s3://archive/results --batch harbour --wait",
     "submit s3://archive/scans --manifest box-7.csv --out s3://archive/results",
+    "submit s3://archive/incoming --out s3://archive/results --watch --notify https://example.org/hook",
   ],
   worker: ["worker", "worker --workers 4 --port 9090"],
   status: ["status", "status harbour --json", "status harbour --list failed"],
@@ -20,6 +21,7 @@ const EXAMPLES: Record<string, string[]> = {
   export: ["export results --format alto,hocr", "export s3://archive/results --profile ndnp --out delivery"],
   pilot: ["pilot s3://archive/scans --sample 200"],
   report: ["report results --out report"],
+  compare: ["compare results --with old-alto"],
   search: ["search results Whitfield", `search results '"parish clerk"' --near`],
   console: ["console results"],
   corrections: ["corrections results --out lines"],

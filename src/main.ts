@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { registerEval, registerExport, registerOcr, registerTrain } from "@galley/cli";
 import { checkPlatform, EXIT, version, warn } from "@galley/command";
-import { registerConsole, registerPilot, registerReport, registerSearch } from "@galley/console";
+import { registerCompare, registerConsole, registerPilot, registerReport, registerSearch } from "@galley/console";
 import { registerControls, registerStatus, registerSubmit } from "@galley/producer";
 import { isSourceFault, messageOf, nameFromBytes, ServiceError, UsageError } from "@galley/storage";
 import { registerWorker } from "@galley/worker";
@@ -17,6 +17,7 @@ registerControls(program);
 registerExport(program);
 registerPilot(program);
 registerReport(program);
+registerCompare(program);
 registerSearch(program);
 registerConsole(program);
 registerTrain(program);

@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { counted, startProgress, version } from "@galley/command";
 import { Catalogue, type Summary } from "@galley/review";
+import { lastComparison } from "@galley/review/compare";
 import {
   checkBuckets,
   checkResults,
@@ -30,7 +31,12 @@ export async function report(typed: string, flags: { out?: string; sources?: str
       throw new UsageError(`there are no results at ${results}: give the --out of an earlier run`);
     const stale = await catalogue.staleScans(flags.sources && parseLocation(flags.sources));
     for (const note of staleNotes(stale)) progress.say(note);
-    await store.write(html, await writeHtml({ catalogue, summary, stale, version }), "text/html; charset=utf-8");
+    const comparison = await lastComparison(store, results);
+    await store.write(
+      html,
+      await writeHtml({ catalogue, summary, stale, version, comparison }),
+      "text/html; charset=utf-8",
+    );
     const spool = spoolPath();
     await writeFile(spool, csvChunks(catalogue.pages.rows({}), stale));
     await store.upload(csv, spool, "text/csv; charset=utf-8");

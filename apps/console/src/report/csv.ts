@@ -28,15 +28,22 @@ function asText(text: string): string {
   return printable(text).replace(/(^(?= )|;)(?=[\s"]*[-=+@])/g, "$1'");
 }
 
-export function* csvChunks(chunks: Iterable<Row[]>, stale: Map<string, StaleScan>): Iterable<string> {
-  const options = {
+/** The byte-order mark tells Excel that this is UTF-8. */
+export function csvHead(names: string[]): string {
+  return stringify([names], { record_delimiter: "windows", bom: true });
+}
+
+export function csvRows(rows: unknown[][]): string {
+  return stringify(rows, {
     escape_formulas: true,
     quoted_string: true,
     record_delimiter: "windows",
     cast: { string: asText },
-  } as const;
-  // The byte-order mark tells Excel that this is UTF-8.
-  yield stringify([[...Object.keys(COLUMNS), "scan"]], { record_delimiter: "windows", bom: true });
+  });
+}
+
+export function* csvChunks(chunks: Iterable<Row[]>, stale: Map<string, StaleScan>): Iterable<string> {
+  yield csvHead([...Object.keys(COLUMNS), "scan"]);
   const cellsOf = (row: Row): unknown[] => [...Object.values(COLUMNS).map((cell) => cell(row)), stale.get(row.name)];
-  for (const rows of chunks) yield stringify(rows.map(cellsOf), options);
+  for (const rows of chunks) yield csvRows(rows.map(cellsOf));
 }

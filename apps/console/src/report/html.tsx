@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Catalogue, StaleScan, Summary, Totals } from "@galley/review";
+import { type ComparisonSummary, comparedPages } from "@galley/review/compare";
 import type { ComponentChildren, VNode } from "preact";
 import { renderToString } from "preact-render-to-string";
 import prettyMs from "pretty-ms";
@@ -61,7 +62,54 @@ function Groups({ noun, totals, unnamed }: { noun: string; totals: Map<string, T
   );
 }
 
+function Comparison({ summary }: { summary: NonNullable<ReportInput["comparison"]> }): VNode {
+  const { counts, worst } = summary;
+  return (
+    <Card title="Beside earlier OCR" note={`${summary.earlier}, compared on ${summary.created.slice(0, 10)}`}>
+      {summary.isStale && <p>Results have changed since then: run galley compare again.</p>}
+      <Table
+        head={[
+          "Pages compared",
+          "Agreement",
+          "Galley likelier better",
+          "Earlier likelier better",
+          "Alike",
+          "Not compared",
+        ]}
+        text={0}
+      >
+        <tr>
+          <td>{whole(comparedPages(summary))}</td>
+          <td>{percent(summary.agreement)}</td>
+          <td>{whole(counts.galley)}</td>
+          <td>{whole(counts.earlier)}</td>
+          <td>{whole(counts.same)}</td>
+          <td>{whole(counts.unmatched + counts.failed)}</td>
+        </tr>
+      </Table>
+      {worst.length > 0 && (
+        <Table
+          head={["Where the earlier OCR leads by most", "Page", "Agreement", "Galley's errors", "Earlier errors"]}
+          text={1}
+        >
+          {worst.map(({ name, page, comparison }) => (
+            <tr key={`${name} ${page}`}>
+              <td class="name">{name}</td>
+              <td>{page}</td>
+              <td>{percent(comparison?.agreement ?? 0)}</td>
+              <td>{whole(comparison?.errors ?? 0)}</td>
+              <td>{whole(comparison?.earlierErrors ?? 0)}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Card>
+  );
+}
+
 export interface ReportInput {
+  /** What `galley compare` last found. */
+  comparison?: ComparisonSummary & { isStale: boolean };
   catalogue: Catalogue;
   summary: Summary;
   /** The sources whose scan has changed or gone. */
@@ -82,7 +130,7 @@ export function staleNotes(stale: ReportInput["stale"]): string[] {
   });
 }
 
-function Report({ catalogue, summary, stale, version }: ReportInput): VNode {
+function Report({ catalogue, summary, stale, version, comparison }: ReportInput): VNode {
   const { results, pages } = catalogue;
   const { counts, read, uncovered } = summary;
   const made = new Date().toISOString().slice(0, 16).replace("T", " ");
@@ -119,6 +167,7 @@ function Report({ catalogue, summary, stale, version }: ReportInput): VNode {
           <Causes causes={summary.skipped} heading="Skipped" />
         </Card>
       )}
+      {comparison && <Comparison summary={comparison} />}
       <Groups noun="Folder" totals={catalogue.groups("folder", { show: "all" })} unnamed="(top level)" />
       {counts.ok > 0 && (
         <Groups noun="Language" totals={catalogue.groups("language", { show: "read" })} unnamed="(none fitted)" />

@@ -1,4 +1,5 @@
 /** Readers of transcriptions and layout files. */
+export * from "./earlier-ocr.ts";
 export * from "./layout.ts";
 export * from "./pairs.ts";
 export * from "./text.ts";

@@ -1,0 +1,3 @@
+/** Results beside earlier OCR. */
+export * from "./compare.ts";
+export * from "./summary.ts";

@@ -5,7 +5,10 @@ import { ENGLISH, FRENCH, GERMAN, ITALIAN, italic, roman, SPANISH, typewriter } 
 
 async function expectInOrder(page: PageComposer, image = page.finish(), most = 0.01) {
   const result = await read(image);
-  expect(errorRate(page.text, result), textOf(result)).toBeLessThanOrEqual(most);
+  expect(
+    errorRate(page.text, result),
+    `${result.blocks.map(({ type }) => type)}\n${textOf(result)}`,
+  ).toBeLessThanOrEqual(most);
   return result;
 }
 

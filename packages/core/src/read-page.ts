@@ -1,4 +1,5 @@
 import { arrange } from "./arrange/arrange.ts";
+import { recutLines } from "./arrange/recut.ts";
 import { uncoveredInk } from "./audit/uncovered.ts";
 import type { GreyImage } from "./image/grey.ts";
 import type { View } from "./image/view.ts";
@@ -7,10 +8,11 @@ import type { Models } from "./models/load.ts";
 import { sum } from "./numeric/statistics.ts";
 import { layoutOf } from "./prepare/page-layout.ts";
 import { prepare } from "./prepare/polarity.ts";
+import { cuttingReader } from "./recognise/read-cutting.ts";
 import type { ReadLine } from "./recognise/read-line.ts";
 import { openRecogniser } from "./recognise/recognisers.ts";
 import { Geometry, round, rounded } from "./report/geometry.ts";
-import { reportLine } from "./report/report-line.ts";
+import { reportBlocks } from "./report/report-blocks.ts";
 import { Stopwatch } from "./report/stopwatch.ts";
 import { traceOf } from "./report/trace.ts";
 import type { PageReading, PageTrace } from "./result.ts";
@@ -44,17 +46,18 @@ export async function readPage(
   const { language } = reader;
   const verified = verify(await readLines(page.lines, reader, layout.xHeight), layout.xHeight);
   const reread = await openRecogniser(models, options);
-  const kept: ReadLine[] = [];
+  const found: ReadLine[] = [];
   for (const line of verified) {
     const read = reread ? await reader.reread(line, reread) : line;
-    if (read.words.length > 0) kept.push(withInitial(read, page.dropCapitals, language));
+    if (read.words.length > 0) found.push(withInitial(read, page.dropCapitals, language));
   }
+  const kept = await recutLines(found, layout, cuttingReader(view.image, reader, models, reread));
   watch.lap("recognise");
 
-  const paragraphs = arrange(kept, layout);
+  const arranged = arrange(kept, layout);
   const uncovered = uncoveredInk(page.lines, kept, layout.xHeight);
   const geometry = new Geometry(view, { width, height, rotation });
-  const lines = paragraphs.flatMap((paragraph, block) => paragraph.map((row) => reportLine(row, block, geometry)));
+  const { blocks, lines } = reportBlocks(arranged, geometry, language);
   const errors = sum(kept.flatMap(({ words }) => words.map((word) => word.errors)));
   watch.lap("layout");
   return {
@@ -64,6 +67,7 @@ export async function readPage(
     rotation,
     language: language?.tag ?? null,
     estimatedCer: round(errors / Math.max(1, sum(lines.map((line) => line.text.length))), 4),
+    blocks,
     lines,
     diagnostics: {
       regions: groups.letters.count,
@@ -73,6 +77,12 @@ export async function readPage(
       uncovered: uncovered.map((box) => geometry.box(geometry.corners(box))),
       milliseconds: rounded(watch.milliseconds, 1),
     },
-    ...(options.trace && { trace: traceOf(groups, paragraphs.flat(), geometry) }),
+    ...(options.trace && {
+      trace: traceOf(
+        groups,
+        arranged.flatMap(({ rows }) => rows),
+        geometry,
+      ),
+    }),
   };
 }

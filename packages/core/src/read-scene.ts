@@ -1,3 +1,4 @@
+import { plainParagraphs } from "./blocks.ts";
 import type { Group } from "./lines/search.ts";
 import type { Models } from "./models/load.ts";
 import { sum } from "./numeric/statistics.ts";
@@ -104,7 +105,7 @@ export async function readSurvey(
     rotation: 0,
     language: language?.tag ?? null,
     estimatedCer: round(errors / Math.max(1, sum(lines.map((line) => line.text.length))), 4),
-    lines,
+    ...plainParagraphs(lines),
     diagnostics: { ...searchFigures(channels), uncovered: [], milliseconds: rounded(watch.milliseconds, 1) },
     ...(options.trace && { trace: sceneTrace(channels, paragraphs.flat(), geometry) }),
   };

@@ -123,7 +123,7 @@ export interface PageReading {
   language: string | null;
   estimatedCer: number;
   /** In reading order. */
-  blocks?: Block[];
+  blocks: Block[];
   /** In reading order. */
   lines: Line[];
   diagnostics: Diagnostics;

@@ -1,4 +1,3 @@
-import { plainParagraphs } from "@galley/core/blocks";
 import type { PageReading } from "@galley/core/result";
 import type { Resolution } from "./decode/scan.ts";
 import type { FailedPage, ReadPage } from "./result.ts";
@@ -6,16 +5,7 @@ import type { FailedPage, ReadPage } from "./result.ts";
 /** The stored form of a page that was read. */
 export function storedPage(number: number, { dpi, verticalDpi }: Resolution, reading: PageReading): ReadPage {
   const { status, width, height, ...rest } = reading;
-  return {
-    number,
-    status,
-    width,
-    height,
-    dpi,
-    ...(verticalDpi && { verticalDpi }),
-    ...rest,
-    blocks: reading.blocks ?? plainParagraphs(reading.lines).blocks,
-  };
+  return { number, status, width, height, dpi, ...(verticalDpi && { verticalDpi }), ...rest };
 }
 
 export function failedPage(number: number, { code, message }: FailedPage["error"]): FailedPage {

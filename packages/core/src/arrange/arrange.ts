@@ -1,34 +1,116 @@
-import { heightAt } from "../lines/baseline.ts";
+/** The arranging stage: lines that were read in, typed blocks in reading order out. It sees no pixels. */
 import type { ReadLine } from "../recognise/read-line.ts";
-import { paragraphsOf } from "./blocks.ts";
-import { splitIntoAreas } from "./columns.ts";
-import { findDividers } from "./dividers.ts";
-import type { PageLayout } from "./page-layout.ts";
-import type { Placed } from "./placed.ts";
+import type { Block, BlockType, Cell, Point } from "../result.ts";
+import { partOf } from "./cutting.ts";
+import { allPieces, findRows, findZones, typedInOrder } from "./find-zones.ts";
+import { holdsCentre, sharedX, sharedY, transposed, widthOf } from "./frame.ts";
+import { layoutModel } from "./model.ts";
+import { outlineOf } from "./outline.ts";
+import { type PageLayout, turnedLayout } from "./page-layout.ts";
+import { type Sheet, sheetOf } from "./pieces.ts";
+import { gridOf } from "./tables/grid.ts";
+import type { WordRef } from "./tables/spans.ts";
+import type { Zone } from "./zones.ts";
 
-/** In x-heights. */
-const SHORTEST_COLUMN_RULE = 8;
+export type ArrangedCell = Pick<Cell, "row" | "column" | "rowSpan" | "columnSpan" | "text" | "id"> & {
+  outline: Point[];
+};
 
-/** Puts lines in reading order: paragraphs, of lines, of the pieces that share a row. */
-export function arrange(lines: ReadLine[], page: PageLayout): ReadLine[][][] {
-  const { skew, lean, xHeight, gutters, rules } = page;
-  const placed = lines.map((line): ReadLine & Placed => {
-    const { left, right, baseline, text } = line;
-    const x = (left + right) / 2;
-    const y = heightAt(baseline, x) - line.xHeight / 2;
-    return { ...line, y, level: y - skew * x, letters: text.replace(/[^\p{L} ]/gu, "").length };
+/** Outlines are in the pixels of the lines. */
+export interface ArrangedBlock extends Pick<Block, "type" | "id" | "supplied"> {
+  outline: Point[];
+  /** The lines of the result, each as its pieces. */
+  rows: ReadLine[][];
+  cells?: ArrangedCell[];
+}
+
+/** In x-heights: shorter rules are not reported. */
+const SHORTEST_SEPARATOR = 8;
+
+/** Words as lines, with those that follow one another in one line left together. */
+export function linesOf(words: WordRef[], lines: ReadLine[]): ReadLine[] {
+  const parts: ReadLine[] = [];
+  for (let from = 0, to = 1; from < words.length; to++) {
+    const last = words[to - 1];
+    if (words[to]?.line === last.line && words[to].word === last.word + 1) continue;
+    parts.push(partOf(lines[last.line], words[from].word, last.word + 1));
+    from = to;
+  }
+  return parts;
+}
+
+export function textRows({ rows }: Zone, lines: ReadLine[]): ReadLine[][] {
+  return rows.map(({ pieces }) => {
+    const words = pieces.flatMap(({ line, from, to }) =>
+      Array.from({ length: to - from }, (_, i) => ({ line, word: from + i })),
+    );
+    return linesOf(words, lines);
   });
-  const ruled = rules.vertical
-    .filter(({ top, bottom }) => bottom - top > SHORTEST_COLUMN_RULE * xHeight)
-    .map(({ left, top, right, bottom }) => ({ top, bottom, xs: [(left + right) / 2] }));
-  const frame = {
-    width: page.width,
-    height: page.height,
-    skew,
-    lean,
-    xHeight,
-    gutters: [...gutters, ...ruled],
-    dividers: findDividers(page, skew),
+}
+
+/** A table with its grid, or a paragraph if its words make only one column. */
+export function tableOf(zone: Zone, lines: ReadLine[], sheet: Sheet): ArrangedBlock {
+  const { area, cells } = gridOf(zone, lines, sheet);
+  if (cells.every((cell) => cell.column === 0))
+    return { type: "paragraph", outline: outlineOf(zone, sheet.frame), rows: textRows(zone, lines) };
+  const rows: ReadLine[][] = [];
+  const arranged = cells.map(({ row, column, rowSpan, columnSpan, spans, ...box }) => {
+    const parts = linesOf(
+      spans.flatMap((span) => span.words),
+      lines,
+    );
+    rows[row] = [...(rows[row] ?? []), ...parts];
+    const text = parts.map((part) => (part.initial?.text ?? "") + part.text).join(" ");
+    return { row, column, rowSpan, columnSpan, text, outline: sheet.frame.corners(box) };
+  });
+  return {
+    type: "table",
+    outline: sheet.frame.corners(area),
+    rows: rows.filter((row) => row.length > 0),
+    cells: arranged,
   };
-  return splitIntoAreas(placed, frame).flatMap(paragraphsOf);
+}
+
+/** The rules that are neither part of a table nor a line to write on. */
+function separators(zones: Zone[], { rules, frame, size, width, height }: Sheet): ArrangedBlock[] {
+  const isFree = (rule: (typeof rules.horizontal)[number]): boolean => {
+    const [x, y] = frame.toPage((rule.left + rule.right) / 2, (rule.top + rule.bottom) / 2);
+    const isEdge = Math.min(x, y, width - x, height - y) < 2 * size;
+    const isOwned = (zone: Zone): boolean =>
+      holdsCentre(zone, rule) ||
+      (zone.type === "table" &&
+        sharedX(zone, rule) > -3 * size &&
+        sharedY(zone, rule) > -3 * size &&
+        Math.max(widthOf(rule) / widthOf(zone), (rule.bottom - rule.top) / (zone.bottom - zone.top)) < 1.6);
+    return (
+      !isEdge && Math.max(widthOf(rule), widthOf(transposed(rule))) > SHORTEST_SEPARATOR * size && !zones.some(isOwned)
+    );
+  };
+  return [...rules.horizontal, ...rules.vertical]
+    .filter(isFree)
+    .map((rule) => ({ type: "separator", outline: frame.corners(rule), rows: [] }));
+}
+
+function arrangeUpright(lines: ReadLine[], layout: PageLayout): ArrangedBlock[] {
+  const sheet = sheetOf(lines, layout);
+  const rows = findRows(allPieces(lines, layout, sheet), sheet, layoutModel);
+  const zones = typedInOrder(findZones(rows, sheet, layoutModel), sheet, layoutModel);
+  const blocks = zones.map((zone): ArrangedBlock => {
+    if (zone.type === "table") return tableOf(zone, lines, sheet);
+    return { type: zone.type as BlockType, outline: outlineOf(zone, sheet.frame), rows: textRows(zone, lines) };
+  });
+  return lines.length > 0 ? [...blocks, ...separators(zones, sheet)] : blocks;
+}
+
+/**
+ * Groups lines into typed blocks, in reading order. Sideways and inverted text follows the upright, and separators
+ * come last. Slivers of a facing page are left out.
+ */
+export function arrange(lines: ReadLine[], layout: PageLayout): ArrangedBlock[] {
+  const blocks = ([0, 90, 180, 270] as const).flatMap((turn) => {
+    const own = lines.filter((line) => line.turn === turn);
+    if (turn === 0) return arrangeUpright(own, layout);
+    return own.length > 0 ? arrangeUpright(own, turnedLayout(layout, turn)).filter(({ rows }) => rows.length > 0) : [];
+  });
+  return [...blocks.filter(({ type }) => type !== "separator"), ...blocks.filter(({ type }) => type === "separator")];
 }

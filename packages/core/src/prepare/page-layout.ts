@@ -2,9 +2,9 @@ import type { PageLayout } from "../arrange/page-layout.ts";
 import type { PageGroups } from "../lines/group-regions.ts";
 import { type Rect, rectOf, scaled } from "../regions/boxes.ts";
 
-/** What the regions and the gutter search found, as plain geometry in the pixels of the prepared page. */
+/** What the regions found, as plain geometry in the pixels of the prepared page. */
 export function layoutOf(groups: PageGroups, pictures: Rect[] = []): PageLayout {
-  const { scale, width, height, xHeight, skew, lean, gutters, rules, marks } = groups;
+  const { scale, width, height, xHeight, skew, lean, rules, letters, marks } = groups;
   const enlarged = (rects: Rect[]): Rect[] => rects.map((rect) => scaled(rect, scale));
   return {
     width: width * scale,
@@ -12,12 +12,8 @@ export function layoutOf(groups: PageGroups, pictures: Rect[] = []): PageLayout 
     xHeight: xHeight * scale,
     skew,
     lean,
-    gutters: gutters.map(({ top, bottom, xs }) => ({
-      top: top * scale,
-      bottom: bottom * scale,
-      xs: xs.map((x) => x * scale),
-    })),
     rules: { horizontal: enlarged(rules.horizontal), vertical: enlarged(rules.vertical) },
+    letters: Array.from({ length: letters.count }, (_, i) => scaled(rectOf(letters, i), scale)),
     marks: Array.from({ length: marks.count }, (_, i) => scaled(rectOf(marks, i), scale)),
     pictures,
   };

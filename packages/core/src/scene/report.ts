@@ -1,5 +1,3 @@
-import { paragraphsOf } from "../arrange/blocks.ts";
-import type { Placed } from "../arrange/placed.ts";
 import { heightAt } from "../lines/baseline.ts";
 import { searchOf } from "../lines/find-lines.ts";
 import type { Group } from "../lines/search.ts";
@@ -9,6 +7,7 @@ import type { Rect } from "../regions/boxes.ts";
 import type { Geometry } from "../report/geometry.ts";
 import { reportLine } from "../report/report-line.ts";
 import type { Line, Point } from "../result.ts";
+import { type Placed, paragraphsOf } from "./paragraphs.ts";
 import type { Proposal } from "./propose.ts";
 import type { Spelling } from "./spell.ts";
 
@@ -47,9 +46,9 @@ export function arrangeWords(words: SceneWord[]): SceneWord[][][] {
     (heightAt(baseline, right) - heightAt(baseline, left)) / (right - left);
   const skew = median(words.filter((word) => word.glyphs > 2).map(slopeOf)) || 0;
   const placed = words.map((word): SceneWord & Placed => {
-    const { baseline, xHeight, text } = word;
+    const { baseline, xHeight } = word;
     const y = heightAt(baseline, middleOf(word)) - xHeight / 2;
-    return { ...word, y, level: y - skew * middleOf(word), letters: text.length };
+    return { ...word, level: y - skew * middleOf(word) };
   });
   return paragraphsOf(placed.sort((a, b) => a.level - b.level)).map((paragraph) =>
     paragraph.flatMap((row) => {

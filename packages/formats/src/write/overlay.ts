@@ -55,7 +55,7 @@ export async function drawOverlay(image: GreyImage, reading: PageReading, trace:
     const dot = Math.min(5, Math.max(2, Math.round((Math.min(box[2], box[3]) * height) / reading.height / 12)));
     canvas.label(energy.total.toFixed(1), place([box[0] - 2, box[1]]), dot, ENERGY);
   }
-  for (const [i, { type, polygon, box, cells = [] }] of (reading.blocks ?? []).entries()) {
+  for (const [i, { type, polygon, box, cells = [] }] of reading.blocks.entries()) {
     for (const cell of cells) outline(cell.polygon ?? cornersOf(cell.box), 1, BLOCKS.table);
     outline(polygon, 3, BLOCKS[type]);
     if (type !== "separator") canvas.label(String(i), place([box[0] + box[2], box[1]]), 4, BLOCKS[type]);

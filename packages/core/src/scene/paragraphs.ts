@@ -1,5 +1,13 @@
 import { median } from "../numeric/statistics.ts";
-import type { Placed } from "./placed.ts";
+
+export interface Placed {
+  left: number;
+  right: number;
+  /** The middle of its small letters, with the photograph's skew taken out. */
+  level: number;
+  xHeight: number;
+  text: string;
+}
 
 /** In x-heights. Pieces of a row that lie closer than this are one line. */
 const WIDEST_TAB = 40;

@@ -1,12 +1,15 @@
 /** Rendered inputs for the benchmark of formats, made once and kept. */
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { type Sharp, toGrey } from "@galley/formats/decode";
+import { writeOutputs } from "@galley/formats/write";
 import type { GreyImage } from "#core/image/grey";
 import { scan } from "#core/learn/render/degrade";
 import { PageComposer } from "#core/learn/render/page";
 import { Random } from "#core/numeric/random";
+import { bmpOf } from "../../test/formats/bitmaps.ts";
 import { faxSheet, grey, type PDF_CODINGS, pdfOf, pdfSheet, picture, tiffOf } from "../../test/formats/files.ts";
 import { compress } from "../../test/formats/jpeg2000/compress.ts";
+import { printedPage, resultOf } from "../../test/formats/results.ts";
 import { ENGLISH, roman } from "../../test/pages/type-case.ts";
 
 const FOLDER = ".cache/formats/inputs";
@@ -40,6 +43,10 @@ export const ENCODERS: Record<string, (image: GreyImage) => Promise<Buffer>> = {
   "lossless.webp": (image) => grey(image).webp({ effort: 0, lossless: true }).toBuffer(),
   "colour-lzw.tif": (image) => colour(image).tiff({ compression: "lzw" }).toBuffer(),
   "group4.tif": async (image) => tiffOf(await faxSheet(image)),
+  "grey.gif": (image) => grey(image).gif({ effort: 1, dither: 0 }).toBuffer(),
+  "grey.bmp": async (image) => bmpOf(image, { bits: 8 }),
+  "colour.bmp": async (image) => bmpOf(image, { bits: 24 }),
+  "grey.pgm": async ({ data, width, height }) => Buffer.concat([Buffer.from(`P5 ${width} ${height} 255\n`), data]),
   "grey.jp2": (image) => compress(grey(image), "jp2", "-I", "-r", "8"),
   "colour.jp2": (image) => compress(colour(image), "jp2", "-I", "-r", "24"),
   "jpeg.pdf": scannedPdf("jpeg"),
@@ -51,6 +58,10 @@ export const ENCODERS: Record<string, (image: GreyImage) => Promise<Buffer>> = {
 /** Their large form is a long document of small pages. */
 export const DOCUMENTS: Record<string, (image: GreyImage, pages: number) => Promise<Buffer>> = {
   "pages.tif": async (image, pages) => tiffOf(...Array(pages).fill(await faxSheet(image))),
+  "layered.pdf": async (image, pages) => {
+    const result = resultOf(...Array(pages).fill(printedPage(image.width, image.height)));
+    return (await writeOutputs("a", "pdf", result, {}, await DOCUMENTS["pages.tif"](image, pages)).next()).value.body;
+  },
   "pages.pdf": async (image, pages) => pdfOf(Array(pages).fill(await pdfSheet(image, "group4"))),
 };
 

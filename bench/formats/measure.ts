@@ -1,28 +1,17 @@
 /** Measures one decoder or writer in a process of its own, so that the peak memory is its own: TASK FILE WARM-UP-FILE. */
 import { readFileSync } from "node:fs";
-import type { StoredFormat } from "@galley/formats";
-import { cornersOf } from "@galley/formats";
+import type { Bytes, OutputOptions, StoredFormat } from "@galley/formats";
+import { cornersOf, openBytes } from "@galley/formats";
 import { openDocument } from "@galley/formats/decode";
 import { drawOverlay } from "@galley/formats/overlay";
-import type { ReadPage } from "@galley/formats/result";
-import { writeOutputs } from "@galley/formats/write";
-import type { Line } from "#core/result";
-import { lineOf, pageOf, resultOf } from "../../test/formats/results.ts";
+import { streamOutputs } from "@galley/formats/write";
+import { printedPage, resultOf } from "../../test/formats/results.ts";
 
 const [task, path, warmUpPath] = process.argv.slice(2);
+const [format, variant = "plain"] = task.split(":");
+const OPTIONS: Record<string, OutputOptions> = { plain: {}, small: { pdfDpi: 100 }, ndnp: { profile: "ndnp" } };
 
-/** Lines of ten words, about as many as a book holds on this much paper. */
-function printedPage(width: number, height: number): ReadPage {
-  const text = "the engineer reported that forty feet of the outer wall";
-  const lineAt = (i: number): Line =>
-    lineOf(text, 100 + 700 * Math.floor((i * 50) / height), (i * 50) % height, i >> 3);
-  return pageOf(
-    Array.from({ length: Math.round((width * height) / 150_000) }, (_, i) => lineAt(i)),
-    { width, height },
-  );
-}
-
-async function prepare(bytes: Buffer): Promise<() => Promise<unknown>> {
+async function prepare(bytes: Bytes): Promise<() => Promise<unknown>> {
   if (task === "decode") {
     return async () => {
       const document = await openDocument(bytes);
@@ -40,13 +29,14 @@ async function prepare(bytes: Buffer): Promise<() => Promise<unknown>> {
     return () => drawOverlay(image, page, { regions, links: [], directions: [] });
   }
   return async () => {
-    for await (const _ of writeOutputs("a", task as StoredFormat, result, {}, bytes));
+    for await (const { chunks } of streamOutputs("a", format as StoredFormat, result, OPTIONS[variant], bytes))
+      for await (const _ of chunks);
   };
 }
 
 // An engine's earlier pages would have loaded the libraries.
-await (await prepare(readFileSync(warmUpPath)))();
-const run = await prepare(readFileSync(path));
+await (await prepare(openBytes(warmUpPath)))();
+const run = await prepare(openBytes(path));
 const before = process.cpuUsage();
 await run();
 const { user, system } = process.cpuUsage(before);

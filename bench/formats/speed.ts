@@ -11,8 +11,10 @@ const filter = new RegExp(process.argv[2] ?? "");
 
 const cases = [
   ...[...Object.keys(ENCODERS), ...Object.keys(DOCUMENTS)].map((input) => ["decode", input]),
-  ...["json", "txt", "alto", "page", "hocr", "iiif"].map((format) => [format, "pages.tif"]),
-  ...["pages.tif", "pages.pdf", "colour.jpg", "colour-lzw.tif"].map((input) => ["pdf", input]),
+  ...["json", "txt", "md", "alto", "page", "hocr", "iiif"].map((format) => [format, "pages.tif"]),
+  ...["pages.tif", "pages.pdf", "layered.pdf", "colour.jpg", "colour-lzw.tif"].map((input) => ["pdf", input]),
+  ["pdf:small", "colour.jpg"],
+  ["pdf:ndnp", "colour.jpg"],
   ["overlay", "group4.tif"],
 ];
 

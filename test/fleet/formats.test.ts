@@ -24,7 +24,7 @@ test("the queue, and an export from the bucket, write the same files as a local 
   expect(await site.run(["export", site.bucket.uri("out/"), "--out", exported, ...flags])).toMatchObject({ code: 0 });
 
   const names = await filesIn(exported);
-  expect(names).toHaveLength(13);
+  expect(names).toHaveLength(15);
   for (const name of names) {
     const wanted = await readFile(join(local, name));
     expect(wanted.equals(await readFile(join(exported, name))), name).toBe(true);

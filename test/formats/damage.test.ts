@@ -2,6 +2,7 @@ import { SourceError } from "@galley/formats";
 import { writeOutputs } from "@galley/formats/write";
 import { describe, expect, test } from "vitest";
 import { Random } from "#core/numeric/random";
+import { bmpOf, pnmOf } from "./bitmaps.ts";
 import {
   card,
   decodeAll,
@@ -25,6 +26,9 @@ const FILES = {
   jpeg: await picture(CARD).jpeg().toBuffer(),
   png: await grey(CARD).png().toBuffer(),
   webp: await grey(CARD).webp().toBuffer(),
+  gif: await grey(CARD).gif().toBuffer(),
+  bmp: bmpOf(CARD, { bits: 8, runs: true }),
+  pnm: pnmOf(CARD, 4),
   "lzw tiff": await grey(CARD).tiff({ compression: "lzw" }).toBuffer(),
   "jpeg tiff": await picture(CARD).tiff({ tileHeight: 32 }).toBuffer(),
   "group 4 tiff": tiffOf(await faxSheet(CARD), await faxSheet(CARD)),

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { greyImage } from "#core/image/grey";
 import { withLumaFirst } from "../../packages/formats/src/decode/jpeg.ts";
+import { bmpOf, pnmOf } from "./bitmaps.ts";
 import {
   card,
   decodeAll,
@@ -30,6 +31,22 @@ const only = async (bytes) => {
 };
 const expectLike = (scan, image) => expect(mismatch(scan.image, image)).toBeLessThan(0.002);
 
+const BMP_STYLES = [
+  ...[1, 4, 8, 16, 24, 32].map((bits) => ({ bits })),
+  ...[4, 8].map((bits) => ({ bits, runs: true })),
+  { bits: 16, masks: true },
+  { bits: 24, topDown: true },
+  { bits: 8, os2: true },
+];
+
+test("a BMP has its resolution, and each image of a PNM is a page", async () => {
+  expect(await only(bmpOf(CARD, { bits: 1 }))).toMatchObject({ dpi: 300 });
+  expect(await decodeAll(Buffer.concat([pnmOf(CARD, 4), pnmOf(CARD, 5)]))).toMatchObject([
+    { width: 600 },
+    { width: 600 },
+  ]);
+});
+
 describe("every encoding gives the same page", () => {
   test.each(
     Object.entries({
@@ -37,6 +54,10 @@ describe("every encoding gives the same page", () => {
       "colour progressive JPEG": () => colour().jpeg({ progressive: true }).toBuffer(),
       "CMYK JPEG": () => picture(CARD).toColourspace("cmyk").jpeg().toBuffer(),
       "palette PNG": () => colour().png({ colours: 4 }).toBuffer(),
+      GIF: () => colour().gif().toBuffer(),
+      ...Object.fromEntries(BMP_STYLES.map((style) => [`BMP ${JSON.stringify(style)}`, () => bmpOf(CARD, style)])),
+      ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((kind) => [`PNM P${kind}`, () => pnmOf(CARD, kind)])),
+      ...Object.fromEntries([15, 1023, 65535].map((most) => [`PGM up to ${most}`, () => pnmOf(CARD, 5, most)])),
       "16-bit PNG": () => picture(CARD).toColourspace("rgb16").png().toBuffer(),
       WebP: () => colour().webp().toBuffer(),
       "LZW TIFF": () => colour().tiff({ compression: "lzw" }).toBuffer(),
@@ -217,7 +238,6 @@ describe("refusals", () => {
   test.each([
     ["an empty file", () => Buffer.alloc(0), "empty"],
     ["SVG", () => SVG, "unsupported"],
-    ["GIF", () => grey(CARD).gif().toBuffer(), "unsupported"],
     [
       "floating-point TIFF",
       () =>
@@ -246,7 +266,7 @@ describe("refusals", () => {
     await expect(only(make())).rejects.toMatchObject({ name: "SourceError", code });
   });
 
-  test("too many bytes", () => expect(() => checkBytes(3e9)).toThrow(/3,000,000,000 bytes, over the limit/));
+  test("too many bytes", () => expect(() => checkBytes(3e12)).toThrow(/3,000,000,000,000 bytes, over the limit/));
 
   test("libvips itself will not load SVG", () => expect(sharp(SVG).metadata()).rejects.toThrow(/unsupported/));
 

@@ -5,7 +5,7 @@ import { writeOutputs } from "@galley/formats/write";
 import { describe, expect, test } from "vitest";
 import { PdfFile, slots, withMemory } from "../../packages/formats/src/decode/pdf/pdfium.ts";
 import { render } from "../../packages/formats/src/decode/pdf/render.ts";
-import { entry } from "../../packages/formats/src/decode/pdf/structure.ts";
+import { entry } from "../../packages/formats/src/decode/pdf/values.ts";
 import {
   card,
   decodeAll,
@@ -196,6 +196,27 @@ describe("the text", () => {
       .replace("\f", "␌");
     expect((await view(await searchable(source, pageOf(lines)))).text).toBe(expected);
   });
+});
+
+test("a page is turned upright, and the file names its title and languages", async () => {
+  const lines = [...LINES, { ...lineOf("ἐν ἀρχῇ", 30, 170), language: "grc" }];
+  const pdf = await searchable(tiffOf(greySheet(CARD)), pageOf(lines, { rotation: 90 }));
+  expect((await view(pdf)).size).toEqual([72, 144]);
+  expect(pdf.toString()).toMatch(/x-default">a<.*<rdf:li>en<.*<rdf:li>grc<.*pdfaid:part>2<.*\/Lang\(en\)/s);
+});
+
+test.each([
+  ["an image", () => picture(CARD).tint("#c96").png().toBuffer()],
+  ["JPEG 2000", () => jpeg2000("grey.jp2")],
+  ["a PDF", async () => pdfOf([await pdfSheet(CARD, "flate")])],
+])("a small copy of %s has the same text on the same paper", async (_, make) => {
+  const source = await make();
+  const { value } = await writeOutputs("a", "pdf", resultOf(pageOf(LINES)), { pdfDpi: 150 }, source).next();
+  expect(await imagesIn(value.body)).toMatchObject([{ filter: "/DCTDecode" }]);
+  expect(await decodeAll(value.body)).toMatchObject([{ width: 300, dpi: 150 }]);
+  const seen = await view(value.body);
+  expect(mismatch(seen.image, CARD)).toBeLessThan(0.01);
+  expectOnWords(seen, LINES);
 });
 
 test("failed pages keep their places", async () => {

@@ -123,3 +123,14 @@ export function typedPage(): ReadPage {
   lines[0] = { ...lines[0], script: "Cyrl", language: "ru", writing: "hand" };
   return pageOf([], { status: "ok", height: 1500, blocks, lines });
 }
+
+/** Lines of ten words, about as many as a book holds on this much paper. */
+export function printedPage(width: number, height: number): ReadPage {
+  const text = "the engineer reported that forty feet of the outer wall";
+  const lineAt = (i: number): Line =>
+    lineOf(text, 100 + 700 * Math.floor((i * 50) / height), (i * 50) % height, i >> 3);
+  return pageOf(
+    Array.from({ length: Math.round((width * height) / 150_000) }, (_, i) => lineAt(i)),
+    { width, height },
+  );
+}

@@ -1,4 +1,5 @@
 /** Small pages that are quick to read, cut from a sample. They differ, so a result under the wrong name shows. */
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import sharp from "sharp";
 import type { Env } from "./galley.ts";
@@ -10,7 +11,7 @@ const [WIDTH, HEIGHT] = [700, 130];
 
 function pixels(kind: number): Promise<Buffer> {
   const area = { left: 0, top: 220 + 130 * (kind % KINDS), width: WIDTH, height: HEIGHT };
-  return sharp(SAMPLE).extract(area).greyscale().raw().toBuffer();
+  return sharp(readFileSync(SAMPLE)).extract(area).greyscale().raw().toBuffer();
 }
 
 function image(data: Buffer, pages: number): ReturnType<typeof sharp> {

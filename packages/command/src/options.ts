@@ -2,7 +2,7 @@
 
 import type { OutputOptions } from "@galley/formats";
 import { ALTO_VERSIONS, conventions, FORMATS, type Format, MAX_PAGES, PROFILES, UNITS } from "@galley/formats";
-import type { Plan } from "@galley/jobs";
+import { isVolumeFormat, type Plan } from "@galley/jobs";
 import type { Delivery, Selection } from "@galley/storage";
 import { parseLocation, parseSource, STALL_SECONDS, TRIES, UsageError } from "@galley/storage";
 import { type Command, InvalidArgumentError, Option } from "commander";
@@ -44,6 +44,7 @@ function formatList(text: string, earlier: Format[] = []): Format[] {
 export interface DeliveryFlags extends OutputOptions {
   out: string;
   format?: Format[];
+  volume?: boolean;
 }
 
 export function withFormatOptions(command: Command): Command {
@@ -58,10 +59,26 @@ export function withFormatOptions(command: Command): Command {
     .option("--iiif-canvas <url>", "each canvas's URL, with {name}, {stem} and {page} to fill in");
 }
 
-export function deliveryOf(flags: DeliveryFlags): Delivery {
+export function withVolumeOption(command: Command): Command {
+  return command.option("--volume", `make each folder one volume (default formats: ${VOLUME_FORMATS})`);
+}
+
+const VOLUME_FORMATS: Format[] = ["pdf", "txt", "md", "hocr", "mets", "alto"];
+
+/** `volume` has the formats that wait until a volume's pages are done. */
+export function deliveryOf(flags: DeliveryFlags): Delivery & Pick<Plan, "volume"> {
   const { profile, altoVersion, units, dpi, pdfDpi, iiifBase, iiifCanvas } = flags;
   const output = { profile, altoVersion, units, dpi, pdfDpi, iiifBase, iiifCanvas };
-  return { out: parseLocation(flags.out), formats: [...new Set(flags.format ?? conventions(output).formats)], output };
+  const out = parseLocation(flags.out);
+  const usual = conventions(output).formats;
+  const formats = [
+    ...new Set(flags.format ?? (!flags.volume ? usual : profile ? [...usual, "mets" as const] : VOLUME_FORMATS)),
+  ];
+  if (!flags.volume && formats.includes("mets")) throw new UsageError("a METS file describes a volume: give --volume");
+  if (!flags.volume) return { out, formats, output };
+  const volume = formats.filter(isVolumeFormat);
+  if (volume.length === 0) throw new UsageError(`--volume needs one of the formats ${VOLUME_FORMATS.join(", ")}`);
+  return { out, formats: formats.filter((format) => !isVolumeFormat(format)), output, volume };
 }
 
 export interface ModelFlags {
@@ -72,7 +89,6 @@ export interface PlanFlags extends DeliveryFlags, ModelFlags, ReadingFlags {
   manifest?: string;
   force?: boolean;
   pages?: Plan["pages"];
-  volume?: boolean;
 }
 
 export function withModelOption(command: Command): Command {
@@ -87,7 +103,7 @@ export function withSourceOptions(command: Command): Command {
 
 export function withPlanOptions(command: Command): Command {
   command.requiredOption("-o, --out <location>", "the folder or s3:// prefix for the results");
-  return withSourceOptions(command)
+  return withVolumeOption(withSourceOptions(command))
     .option("--pages <ranges>", "the pages to read of each source, such as 3-7,12", pageRanges)
     .option("--force", "read again what is already done");
 }

@@ -1,5 +1,7 @@
 /** The options that change what is read, shared by `ocr`, `submit` and `eval`. */
+
 import { DECODERS, RECOGNISERS, WORD_CLASSIFIERS, WRITINGS } from "@galley/core/settings";
+import { EXISTING_TEXT_CHOICES } from "@galley/formats";
 import type { RecognitionSettings } from "@galley/jobs";
 import { UsageError } from "@galley/storage";
 import { type Command, Option } from "commander";
@@ -19,6 +21,7 @@ export function withReadingOptions(command: Command): Command {
     .addOption(
       new Option("--writing <kind>", "read every line as this (default: chosen for each line)").choices(WRITINGS),
     )
+    .addOption(choice("--existing-text <choice>", "what to do with a PDF's own text", EXISTING_TEXT_CHOICES))
     .addOption(choice("--recogniser <name>", "what reads the lines", RECOGNISERS))
     .addOption(choice("--decoder <name>", "how its scores become text", DECODERS))
     .addOption(choice("--word-classifier <name>", "how slices corrects words", WORD_CLASSIFIERS));
@@ -43,6 +46,7 @@ export function settingsOf({
   decoder,
   wordClassifier,
   writing,
+  existingText,
 }: ReadingFlags): RecognitionSettings {
   if (wordClassifier && recogniser !== "slices")
     throw new UsageError("--word-classifier goes with --recogniser slices");
@@ -54,6 +58,7 @@ export function settingsOf({
   return {
     language: lang,
     mode: unlessFirst(mode, MODES),
+    existingText: unlessFirst(existingText, EXISTING_TEXT_CHOICES),
     recogniser: unlessFirst(recogniser, RECOGNISERS),
     decoder: unlessFirst(decoder, DECODERS),
     wordClassifier: unlessFirst(wordClassifier, WORD_CLASSIFIERS),

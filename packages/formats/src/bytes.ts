@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { checkPageBytes } from "./decode/limits.ts";
 import { cut } from "./errors.ts";
 
 /** A file's content, read a part at a time. A Buffer is one too. */
@@ -24,7 +25,9 @@ export function asBytes(source: Uint8Array | Bytes): Bytes {
   return source instanceof Uint8Array ? asBuffer(source) : source;
 }
 
+/** @throws SourceError when it is too large to hold. */
 export function allOf(bytes: Bytes): Buffer {
+  checkPageBytes(bytes.length);
   return bytes.subarray(0, bytes.length);
 }
 

@@ -20,3 +20,4 @@ export * from "./results/staging.ts";
 export * from "./results/stale.ts";
 export * from "./results/stored.ts";
 export * from "./results/write-formats.ts";
+export * from "./volumes/write-volumes.ts";

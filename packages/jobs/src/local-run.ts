@@ -22,6 +22,7 @@ import { processSource } from "./results/process-source.ts";
 import type { JobContext } from "./results/read-pages.ts";
 import { type RunNote, writeRunNote } from "./results/run-failures.ts";
 import { withdrawRenamed } from "./results/stale.ts";
+import { writePlannedVolumes } from "./volumes/write-volumes.ts";
 
 export interface LocalRun {
   plan: Plan;
@@ -83,5 +84,8 @@ export async function readLocally(given: JobContext, run: LocalRun): Promise<Tal
   await pMap(sources, read, { concurrency: pool.maxInFlight });
   await withdrawRenamed(context, plan.out, sources);
   await writeRunNote(store, plan.out, { ...note, selection, finished: new Date().toISOString() });
+  const errors = new Map(note.failures.map(({ name, error }) => [name, error]));
+  const expected = sources.map(({ name, origin }) => ({ name, origin, error: errors.get(name) }));
+  for (const { uri, error } of await writePlannedVolumes(context, plan, expected)) if (error) run.failed(uri, error);
   return tally;
 }

@@ -1,11 +1,13 @@
 import { hash } from "node:crypto";
 import type { RecogniserSettings } from "@galley/core/settings";
+import type { ExistingTextChoice, Format } from "@galley/formats";
 import type { Result } from "@galley/formats/result";
 import type { Delivery } from "@galley/storage";
 
 /** Everything that a user can choose and that changes what is read. All of it enters the fingerprint. */
 export interface RecognitionSettings extends RecogniserSettings {
   language?: string;
+  existingText?: ExistingTextChoice;
   mode?: "page" | "scene";
 }
 
@@ -14,6 +16,8 @@ export interface Plan extends Delivery {
   settings: RecognitionSettings;
   /** Read again what is already done. */
   force: boolean;
+  /** The formats to write for each folder as a volume, once its pages are done. */
+  volume?: Format[];
   /** The pages to read of each source, where not all are wanted. */
   pages?: [first: number, last: number][];
 }

@@ -54,7 +54,7 @@ async function ocr(
   else if (flags.json) console.log(JSON.stringify(report));
   else console.log(`${summary(tally)}; ${seconds} s\nResults are in ${plan.out}${notices.rest}`);
   if (notify) await patiently(() => postSummary(notify, { ...report, out: plan.out }), warn, flags.tries);
-  if (tally.failed) process.exitCode = EXIT.someFailed;
+  if (failures.length > 0) process.exitCode = EXIT.someFailed;
 }
 
 export function registerOcr(program: Command): void {

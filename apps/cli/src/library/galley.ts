@@ -83,6 +83,7 @@ export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
         decoder: text,
         wordClassifier: text,
         writing: text,
+        existingText: text,
         pages: text,
       });
       const pages = asked.pages === undefined ? undefined : pageRanges(asked.pages);
@@ -94,7 +95,7 @@ export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
     async write(result, format, asked = {}) {
       checkOptions("write", asked, { ...OUTPUT_RULES, name: "text", source: "anything" });
       const { name, source = result.source.uri, ...output } = asked;
-      if (!FORMATS.includes(format) || (format as string) === "overlay")
+      if (!FORMATS.includes(format) || ["overlay", "mets"].includes(format))
         throw new UsageError(`there is no format "${format}" to write`);
       if (format === "pdf" && source === FROM_MEMORY)
         throw new UsageError("a PDF of a scan read from bytes needs them again: give the scan as `source`");

@@ -19,6 +19,8 @@ export interface RunOptions extends RecognitionSettings, OutputOptions {
   pages?: string;
   /** Read again what is already done. */
   force?: boolean;
+  /** Also make each folder one volume, as with `--volume`. */
+  volume?: boolean;
 }
 
 export interface FolderOptions extends RunOptions {
@@ -40,6 +42,8 @@ export const RUN_RULES = {
   decoder: "text",
   wordClassifier: "text",
   writing: "text",
+  existingText: "text",
+  volume: "true or false",
   out: "text",
   formats: "anything",
   manifest: "text",

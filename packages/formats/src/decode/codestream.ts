@@ -79,3 +79,14 @@ export function pdfEntries({ bare, components }: Codestream): Record<string, str
     ...(components % 2 === 0 && { SMaskInData: 1 }),
   };
 }
+
+/** A bare codestream as a JP2 file, in grey or sRGB. */
+export function boxed(stream: Buffer, { width, height, components }: Codestream): Buffer {
+  const word = (value: number): Buffer => Buffer.from(Uint32Array.of(value).buffer).swap32();
+  const box = (type: string, ...body: Buffer[]): Buffer =>
+    Buffer.concat([word(body.reduce((sum, { length }) => sum + length, 8)), Buffer.from(type), ...body]);
+  const header = box("ihdr", word(height), word(width), Buffer.of(0, components, stream[42], 7, 0, 0));
+  const colour = box("colr", Buffer.of(1, 0, 0), word(components < 3 ? 17 : 16));
+  const brand = box("ftyp", Buffer.from("jp2 \0\0\0\0jp2 "));
+  return Buffer.concat([box("jP  ", word(0x0d0a870a)), brand, box("jp2h", header, colour), box("jp2c", stream)]);
+}

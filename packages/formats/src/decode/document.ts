@@ -7,10 +7,10 @@ import { sniff } from "./sniff.ts";
 
 export type { Document, Scan } from "./scan.ts";
 
-async function open(bytes: Buffer): Promise<Document> {
+async function open(bytes: Bytes): Promise<Document> {
   const kind = sniff(bytes);
   if (kind === "pdf") return (await import("./pdf/open.ts")).openPdf(bytes);
-  if (kind === "jpeg2000") return (await import("./jpeg2000.ts")).openJpeg2000(bytes);
+  if (kind === "jpeg2000") return (await import("./jpeg2000.ts")).openJpeg2000(allOf(bytes));
   return openRaster(bytes, kind);
 }
 
@@ -20,7 +20,7 @@ async function open(bytes: Buffer): Promise<Document> {
  */
 export async function openDocument(bytes: Uint8Array | Bytes): Promise<Document> {
   checkBytes(bytes.length);
-  const { pageCount, page, photograph, close } = await blamingSource(() => open(allOf(asBytes(bytes))));
+  const { pageCount, page, photograph, close } = await blamingSource(() => open(asBytes(bytes)));
   const checked =
     <T>(decode: (number: number) => Promise<T>) =>
     async (number: number): Promise<T> => {

@@ -15,6 +15,13 @@ const EXTENSIONS = [
   "j2k",
   "j2c",
   "pdf",
+  "bmp",
+  "dib",
+  "gif",
+  "pbm",
+  "pgm",
+  "ppm",
+  "pnm",
 ];
 
 /** Whether a listing should pick this name. The content, not the name, then picks the decoder. */

@@ -1,32 +1,21 @@
 import { SourceError } from "../errors.ts";
 import { type Codestream, pdfEntries, readCodestream } from "./codestream.ts";
+import { leastPdf } from "./pdf/least.ts";
 import { PdfFile } from "./pdf/pdfium.ts";
 import { inColour, isOneTone, render } from "./pdf/render.ts";
 import { decodeEnough } from "./reduced.ts";
 import { type Document, resolution, type Scan, squareSize } from "./scan.ts";
 
-/** PDFium's OpenJPEG reads every depth, palette and colour space, but only from inside a PDF. This is the least one. */
-function asPdf(bytes: Buffer, codestream: Codestream): Buffer {
+/** PDFium's OpenJPEG reads every depth, palette and colour space, but only from inside a PDF. */
+export function asPdf(bytes: Buffer, codestream: Codestream): Buffer {
   const entries = Object.entries(pdfEntries(codestream)).map(
     ([key, value]) => `/${key} ${typeof value === "string" ? "/" : ""}${value}`,
   );
   const image = `/Subtype/Image/Width ${codestream.width}/Height ${codestream.height}${entries.join("")}`;
-  const objects = [
-    "<</Type/Catalog/Pages 2 0 R>>endobj\n",
-    "<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n",
-    "<</Type/Page/Parent 2 0 R/MediaBox[0 0 1 1]/Contents 4 0 R/Resources<</XObject<</Scan 5 0 R>>>>>>endobj\n",
-    "<</Length 8>>stream\n/Scan Do\nendstream endobj\n",
-    `<<${image}/Length ${bytes.length}>>stream\n`,
-  ];
-  let head = "%PDF-1.5\n";
-  let table = "xref\n0 6\n0000000000 65535 f \n";
-  for (const [i, object] of objects.entries()) {
-    table += `${String(head.length).padStart(10, "0")} 00000 n \n`;
-    head += `${i + 1} 0 obj${object}`;
-  }
-  const close = "\nendstream endobj\n";
-  const trailer = `trailer<</Size 6/Root 1 0 R>>\nstartxref\n${head.length + bytes.length + close.length}\n%%EOF\n`;
-  return Buffer.concat([Buffer.from(head), bytes, Buffer.from(close + table + trailer)]);
+  return leastPdf("/MediaBox[0 0 1 1]/Resources<</XObject<</Scan 5 0 R>>>>", [
+    ["", Buffer.from("/Scan Do")],
+    [image, bytes],
+  ]);
 }
 
 export function openJpeg2000(bytes: Buffer): Document {

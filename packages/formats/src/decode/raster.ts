@@ -1,9 +1,13 @@
 import type { Metadata, SharpOptions } from "sharp";
+import { allOf, type Bytes } from "../bytes.ts";
 import { SourceError } from "../errors.ts";
+import { bmpToTiff } from "./bmp.ts";
+import { gifFrameCount } from "./gif.ts";
 import { jfifDensity, tidyJpeg, withLumaFirst } from "./jpeg.ts";
 import { checkZeroRuns } from "./jpeg-zeros.ts";
 import { checkPages, checkPixels, MAX_PIXELS } from "./limits.ts";
 import { pngDensity } from "./png.ts";
+import { pnmPages } from "./pnm.ts";
 import {
   type Density,
   type Document,
@@ -19,10 +23,7 @@ import { tiffOfPage } from "./tiff-page.ts";
 import { type Sharp, sharp, toGrey } from "./vips.ts";
 import { webpFrameCount } from "./webp.ts";
 
-/** Bytes. A larger TIFF of one page is decoded where it lies, since a copy would double the memory needed. */
-const MOST_COPIED = 200e6;
-
-/** One page of a JPEG, PNG, WebP or TIFF file, known from its header. */
+/** One page of an image file other than JPEG 2000, known from its header. */
 export interface Frame {
   header: Metadata;
   resolution: Resolution;
@@ -55,32 +56,37 @@ interface Place {
   directory?: Directory;
 }
 
-function tiffPlaces(bytes: Buffer): (() => Place)[] {
-  return tiffPages(bytes).map((page, _, { length }) => () => {
+function tiffPlaces(bytes: Bytes): (() => Place)[] {
+  return tiffPages(bytes).map((page) => () => {
     if ("fault" in page) throw page.fault;
-    return { ...page, input: length === 1 && bytes.length > MOST_COPIED ? bytes : tiffOfPage(bytes, page.directory) };
+    return { ...page, input: tiffOfPage(bytes, page.directory) };
   });
 }
 
-function places(bytes: Buffer, kind: RasterKind): (() => Place)[] {
-  if (kind === "tiff") return tiffPlaces(bytes);
-  if (kind === "webp")
-    return Array.from({ length: webpFrameCount(bytes) }, (_, page) => () => ({ input: bytes, page }));
-  const place =
-    kind === "png"
-      ? { input: bytes, density: pngDensity(bytes) }
-      : { input: tidyJpeg(bytes), density: jfifDensity(bytes) };
-  return [() => place];
+function places(source: Bytes, kind: RasterKind): (() => Place)[] {
+  if (kind === "tiff") return tiffPlaces(source);
+  if (kind === "pnm") return pnmPages(source).map((tiff) => () => ({ input: tiff() }));
+  const bytes = allOf(source);
+  if (kind === "bmp") return [() => bmpToTiff(bytes)];
+  if (kind === "png") {
+    const density = pngDensity(bytes);
+    return [() => ({ input: bytes, density })];
+  }
+  if (kind === "jpeg") return [() => ({ input: tidyJpeg(bytes), density: jfifDensity(bytes) })];
+  const length = kind === "webp" ? webpFrameCount(bytes) : gifFrameCount(bytes);
+  return Array.from({ length }, (_, page) => () => ({ input: bytes, page }));
 }
 
-export function raster(bytes: Buffer, kind: RasterKind): Raster {
+export function raster(bytes: Bytes, kind: RasterKind): Raster {
   const pages = places(bytes, kind);
   checkPages(pages.length);
   return {
     pageCount: pages.length,
     async frame(number) {
       const { input, page = 0, density, directory } = pages[number - 1]();
-      const header = await load(input, { page, limitInputPixels: false }).metadata();
+      // libtiff otherwise refuses a compressed strip of over 50 MiB. The engine has a memory limit of its own.
+      const options = { page, unlimited: kind === "tiff" || kind === "bmp" || kind === "pnm" };
+      const header = await load(input, { ...options, limitInputPixels: false }).metadata();
       checkPixels(header.width, header.height);
       if (header.depth !== "uchar" && header.depth !== "ushort") {
         throw new SourceError(
@@ -95,7 +101,7 @@ export function raster(bytes: Buffer, kind: RasterKind): Raster {
       const sideways = (header.orientation ?? 1) > 4;
       const stated = density && resolution(sideways ? (density.toReversed() as Density) : density);
       const found = stated && (stated.dpi || kind === "tiff") ? stated : exif;
-      return { header, resolution: found, directory, load: () => load(input, { page }) };
+      return { header, resolution: found, directory, load: () => load(input, options) };
     },
   };
 }
@@ -132,8 +138,10 @@ export function checkJpeg(bytes: Buffer): Promise<void> {
   return checkZeroRuns(bytes, (part) => toGrey(greyJpeg(part)));
 }
 
-export function openRaster(bytes: Buffer, kind: RasterKind): Document {
-  const { pageCount, frame } = raster(bytes, kind);
+export function openRaster(source: Bytes, kind: RasterKind): Document {
+  // Only a JPEG is decoded straight from its bytes.
+  const bytes = kind === "jpeg" ? allOf(source) : Buffer.alloc(0);
+  const { pageCount, frame } = raster(kind === "jpeg" ? bytes : source, kind);
   const inspect = async (number: number): Promise<{ found: Frame; page: Omit<Scan, "image"> }> => {
     const found = await frame(number);
     if (kind === "jpeg") await checkJpeg(bytes);

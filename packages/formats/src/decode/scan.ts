@@ -1,5 +1,6 @@
 import type { GreyImage } from "@galley/core/image";
 import { LONGEST_SIDE, type SceneImage } from "@galley/core/image";
+import type { Box, Point } from "@galley/core/result";
 import { checkPixels } from "./limits.ts";
 
 export interface Resolution {
@@ -9,7 +10,24 @@ export interface Resolution {
   verticalDpi?: number;
 }
 
+/** A word that a PDF page already has as text. */
+export interface ExistingWord {
+  text: string;
+  box: Box;
+  baseline: [Point, Point];
+  /** Words of one line, as the PDF's reader sees it, share a number. */
+  line: number;
+  /** It is invisible or lies under the scan, as an earlier OCR program's words do. */
+  hidden: boolean;
+  /** Tells the page's fonts apart. */
+  font: number;
+  /** Its font does not say which characters its codes stand for, so they were guessed. */
+  unmapped: boolean;
+}
+
 export interface Scan extends Resolution {
+  /** In the supplied pixels. */
+  existingWords?: ExistingWord[];
   /** Has square pixels, and may be larger or smaller than the supplied page. */
   image: GreyImage;
   /** The supplied page's pixels, as a viewer shows them. */

@@ -1,3 +1,4 @@
+import type { Bytes } from "../bytes.ts";
 import { cut, damaged, type SourceError } from "../errors.ts";
 import { checkPages } from "./limits.ts";
 import type { Density } from "./scan.ts";
@@ -46,6 +47,9 @@ export const TYPES = { long: 4, rational: 5, undefined: 7 };
 const SIZES: Record<number, number> = { 1: 1, 3: 2, 4: 4, 5: 8, 7: 1, 16: 8 };
 const REDUCED = 1;
 const MASK = 4;
+const WINDOW = 4096;
+
+export const isLittleEndian = (bytes: Bytes): boolean => bytes.subarray(0, 1)[0] === 0x49;
 
 export interface Directory {
   values(tag: Tag): number[];
@@ -54,14 +58,15 @@ export interface Directory {
 
 /** Reads TIFF 6.0 and BigTIFF directories. Reading past the end throws a RangeError. */
 class TiffFile {
-  private readonly view: DataView;
+  /** The part of the file that was last read, and its offset. */
+  private view = new DataView<ArrayBufferLike>(new ArrayBuffer(0));
+  private start = 0;
   private readonly little: boolean;
   /** Bytes in an offset. */
   private readonly word: number;
 
-  constructor(bytes: Buffer) {
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.little = bytes[0] === 0x49;
+  constructor(private readonly bytes: Bytes) {
+    this.little = isLittleEndian(bytes);
     this.word = this.whole(2, 2) === 43 ? 8 : 4;
   }
 
@@ -87,14 +92,19 @@ class TiffFile {
     const count = this.whole(entry + 4, this.word);
     const field = entry + 4 + this.word;
     const start = count * size > this.word ? this.whole(field, this.word) : field;
-    if (start + count * size > this.view.byteLength) throw new RangeError("past the end");
+    if (start + count * size > this.bytes.length) throw new RangeError("past the end");
     return Array.from({ length: count }, (_, i) => {
       const at = start + i * size;
       return type === TYPES.rational ? this.whole(at, 4) / this.whole(at + 4, 4) : this.whole(at, size);
     });
   }
 
-  private whole(at: number, size: number): number {
+  private whole(offset: number, size: number): number {
+    if (offset < this.start || offset + size > this.start + this.view.byteLength) {
+      const part = this.bytes.subarray(offset, offset + WINDOW);
+      [this.start, this.view] = [offset, new DataView(part.buffer, part.byteOffset, part.length)];
+    }
+    const at = offset - this.start;
     if (size === 1) return this.view.getUint8(at);
     if (size === 8) return Number(this.view.getBigUint64(at, this.little));
     return size === 4 ? this.view.getUint32(at, this.little) : this.view.getUint16(at, this.little);
@@ -132,7 +142,7 @@ function describe(directory: Directory, fileSize: number): TiffPage {
  * Walks the chain of directories, leaving out thumbnails, pyramid levels and masks. libtiff takes a broken chain for
  * a shorter document; here the first page that cannot be reached is listed with a fault.
  */
-export function tiffPages(bytes: Buffer): TiffPage[] {
+export function tiffPages(bytes: Bytes): TiffPage[] {
   const file = new TiffFile(bytes);
   const pages: TiffPage[] = [];
   const seen = new Set<number>();
@@ -161,7 +171,7 @@ export function tiffPages(bytes: Buffer): TiffPage[] {
   return pages;
 }
 
-export function stripsOf(bytes: Buffer, directory: Directory): Buffer[] {
+export function stripsOf(bytes: Bytes, directory: Directory): Buffer[] {
   const { offsets, lengths, tiled } = chunksOf(directory, bytes.length);
   return tiled ? [] : offsets.map((offset, i) => bytes.subarray(offset, offset + lengths[i]));
 }

@@ -3,7 +3,7 @@ import sharp, { type Sharp } from "sharp";
 
 // These settings hold for the whole process. SVG and the other loaders that no scan needs stay shut.
 sharp.block({ operation: ["VipsForeignLoad"] });
-sharp.unblock({ operation: ["Jpeg", "Png", "Tiff", "Webp"].map((kind) => `VipsForeignLoad${kind}Buffer`) });
+sharp.unblock({ operation: ["Jpeg", "Png", "Tiff", "Webp", "Nsgif"].map((kind) => `VipsForeignLoad${kind}Buffer`) });
 // An engine has one thread and sees each page once.
 sharp.concurrency(1);
 sharp.cache(false);

@@ -5,6 +5,7 @@ import { blocksOf, cellsOf, cornersOf, enclose, type FilledBlock, holdsText } fr
 import type { Grid } from "./grid.ts";
 import { type BrokenPart, brokenWords } from "./hyphens.ts";
 import type { Ids } from "./ids.ts";
+import { bibliographicCode } from "./languages.ts";
 import type { AltoVersion } from "./options.ts";
 import { type Element, element } from "./xml.ts";
 
@@ -12,6 +13,8 @@ export interface AltoPage {
   id: string;
   page: ReadPage;
   version: AltoVersion;
+  /** See `altoBibliographic`. */
+  bibliographic?: boolean;
   grid: Grid;
   ids: Ids;
   /** Whether a hyphen that breaks a word moves into a HYP element. */
@@ -73,7 +76,7 @@ function space(a: Box, b: Box): Element {
   return element("SP", { HPOS: ends[0], VPOS: a[1], WIDTH: Math.max(0, across) });
 }
 
-function textLine(line: Line, own: string, { version, grid, broken, ids }: Context): Element {
+function textLine(line: Line, own: string, { version, grid, broken, ids, bibliographic }: Context): Element {
   const boxes = line.words.map((word) => grid.box(word.box));
   const strings = line.words.flatMap((word, i) => {
     const { part, whole } = broken.get(word) ?? {};
@@ -92,26 +95,29 @@ function textLine(line: Line, own: string, { version, grid, broken, ids }: Conte
   });
   // Before ALTO 4.2 a baseline is a single height.
   const height = line.baseline.reduce((sum, [, y]) => sum + y, 0) / line.baseline.length;
-  const BASELINE = version === "4.4" ? grid.path(line.baseline, " ") : grid.point([0, height])[1];
+  const BASELINE = version >= "4" ? grid.path(line.baseline, " ") : grid.point([0, height])[1];
   const attributes = { ID: ids.take(line.id, own), ...position(grid.box(line.box)), BASELINE };
   if (version === "2.0") return element("TextLine", attributes, strings);
   const TAGREFS =
     lineTags(line)
       .map(({ ID }) => ID)
       .join(" ") || undefined;
-  return element("TextLine", { ...attributes, LANG: line.language, TAGREFS }, [shape(line.polygon, grid), ...strings]);
+  const LANG = bibliographic && line.language ? bibliographicCode(line.language) : line.language;
+  return element("TextLine", { ...attributes, LANG, TAGREFS }, [shape(line.polygon, grid), ...strings]);
 }
 
 type Attributes = Parameters<typeof element>[1];
 
 function textBlock(attributes: Attributes, outline: Point[], lines: Line[], own: string, context: Context): Element {
-  const { page, version, grid, chain } = context;
+  const { page, version, grid, chain, bibliographic } = context;
   const language = lines.find((line) => line.language)?.language ?? page.language;
-  const block = element(
-    "TextBlock",
-    { ...attributes, ROTATION: page.rotation || undefined, [version === "2.0" ? "language" : "LANG"]: language },
-    [shape(outline, grid), ...lines.map((line, l) => textLine(line, `${own}_l${l + 1}`, context))],
-  );
+  const named = bibliographic
+    ? { language: language && bibliographicCode(language) }
+    : { [version === "2.0" ? "language" : "LANG"]: language };
+  const block = element("TextBlock", { ...attributes, ROTATION: page.rotation || undefined, ...named }, [
+    shape(outline, grid),
+    ...lines.map((line, l) => textLine(line, `${own}_l${l + 1}`, context)),
+  ]);
   chain.push(block.attributes as Record<string, string>);
   return block;
 }

@@ -24,9 +24,17 @@ function altoPage(order: Order, page: PlacedPage, ids: Ids): Element {
   if (page.status === "failed") {
     return element("Page", { ...common, QUALITY: "Missing", QUALITY_DETAIL: `Not read: ${page.error.message}` });
   }
-  const { altoVersion: version, altoHyphens } = conventions(order.options);
+  const { altoVersion: version, altoHyphens, altoBibliographic } = conventions(order.options);
   const grid = gridFor(order, page);
-  const blocks = altoBlocks({ id: ID, page, version, grid, ids, hyphens: altoHyphens });
+  const blocks = altoBlocks({
+    id: ID,
+    page,
+    version,
+    grid,
+    ids,
+    hyphens: altoHyphens,
+    bibliographic: altoBibliographic,
+  });
   const [, , WIDTH, HEIGHT] = grid.whole;
   const ACCURACY = page.status !== "blank" ? (100 * Math.max(0, 1 - page.estimatedCer)).toFixed(2) : undefined;
   return element("Page", { ...common, WIDTH, HEIGHT, ACCURACY }, [element("PrintSpace", position(grid.whole), blocks)]);
@@ -44,7 +52,7 @@ export function writeAlto(order: Order): Iterable<string> {
   const description = element("Description", {}, [
     textElement("MeasurementUnit", units),
     element("sourceImageInformation", {}, [textElement("fileName", fileName(order))]),
-    version === "4.4"
+    version >= "4"
       ? element("Processing", { ID: PROCESSING_ID }, [textElement("processingCategory", "contentGeneration"), ...step])
       : element("OCRProcessing", { ID: PROCESSING_ID }, [element("ocrProcessingStep", {}, step)]),
   ]);

@@ -2,3 +2,4 @@
 export * from "./chart.ts";
 export * from "./outputs.ts";
 export * from "./text.ts";
+export * from "./volume.ts";

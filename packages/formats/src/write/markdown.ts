@@ -1,8 +1,7 @@
 import type { BlockType, Cell, Line } from "@galley/core/result";
-import type { Page } from "../result.ts";
 import { blocksOf, type FilledBlock, gridOf } from "./blocks.ts";
 import { endsInHyphen, vocabulary, wholeWord } from "./hyphens.ts";
-import { type Order, printable } from "./writer.ts";
+import { type Order, type PlacedPage, printable } from "./writer.ts";
 
 const RUNNING: BlockType[] = ["header", "footer", "page-number"];
 /** What a paragraph may run on past, to the next column or page. */
@@ -69,9 +68,9 @@ export class MarkdownFlow {
   private isFirst = true;
 
   /** The text that this page completes. */
-  add(page: Page): string {
+  add(page: PlacedPage): string {
     if (page.status === "failed" || page.status === "unread") {
-      return this.end() + this.separated([`<!-- Page ${page.number} was not read -->`]);
+      return this.end() + this.separated([`<!-- Page ${page.inVolume?.position ?? page.number} was not read -->`]);
     }
     this.known = vocabulary([...(this.open?.lines ?? []), ...page.lines]);
     return blocksOf(page)

@@ -11,6 +11,7 @@ const ENDINGS: Record<Format, string> = {
   pdf: ".pdf",
   iiif: ".iiif.json",
   overlay: ".overlay.png",
+  mets: ".mets.xml",
 };
 const SHORT_ENDINGS: Partial<Record<Format, string>> = { alto: ".xml", pdf: ".pdf" };
 
@@ -19,6 +20,7 @@ export function withoutExtension(name: string): string {
 }
 
 export function isPerPage(format: Format, options: OutputOptions): boolean {
+  if (format === "pdf") return Boolean(conventions(options).pdfPerPage);
   return format === "alto" ? conventions(options).altoPerPage : ["csv", "page", "iiif", "overlay"].includes(format);
 }
 

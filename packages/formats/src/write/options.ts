@@ -1,10 +1,10 @@
-export const FORMATS = ["json", "txt", "md", "csv", "alto", "page", "hocr", "pdf", "iiif", "overlay"] as const;
+export const FORMATS = ["json", "txt", "md", "csv", "alto", "page", "hocr", "pdf", "iiif", "overlay", "mets"] as const;
 export type Format = (typeof FORMATS)[number];
-/** The overlay shows the search's working, which is not stored, so it can be drawn only while a page is read. */
-export type StoredFormat = Exclude<Format, "overlay">;
+/** The overlay shows the search's working, which is not stored, so it can be drawn only while a page is read. METS describes a volume. */
+export type StoredFormat = Exclude<Format, "overlay" | "mets">;
 
 export const PROFILES = ["ndnp", "solr", "escriptorium"] as const;
-export const ALTO_VERSIONS = ["4.4", "3.1", "2.0"] as const;
+export const ALTO_VERSIONS = ["4.4", "4.2", "3.1", "2.0"] as const;
 export const UNITS = ["pixel", "inch1200"] as const;
 export type Profile = (typeof PROFILES)[number];
 export type AltoVersion = (typeof ALTO_VERSIONS)[number];
@@ -36,6 +36,12 @@ export interface Conventions {
   altoPerPage: boolean;
   /** Whether a hyphen that breaks a word moves out of it, into a HYP element. eScriptorium would drop it there. */
   altoHyphens: boolean;
+  /** Whether ALTO names languages in three letters, and in the attribute of ALTO 2, where Open ONI looks. */
+  altoBibliographic?: boolean;
+  pdfDpi?: number;
+  pdfGrey?: boolean;
+  /** Whether each page gets a linearised PDF of its own, made afresh even from a PDF. */
+  pdfPerPage?: boolean;
 }
 
 const PLAIN: Conventions = {
@@ -48,14 +54,37 @@ const PLAIN: Conventions = {
 };
 
 const CONVENTIONS: Record<Profile, Conventions> = {
-  ndnp: { ...PLAIN, formats: ["json", "alto", "pdf"], altoVersion: "3.1", units: "inch1200", shortNames: true },
+  ndnp: {
+    ...PLAIN,
+    formats: ["json", "alto", "pdf"],
+    altoVersion: "3.1",
+    units: "inch1200",
+    shortNames: true,
+    altoPerPage: true,
+    altoBibliographic: true,
+    pdfDpi: 150,
+    pdfGrey: true,
+    pdfPerPage: true,
+  },
   solr: { ...PLAIN, formats: ["json", "alto"] },
-  escriptorium: { ...PLAIN, formats: ["json", "alto"], shortNames: true, altoPerPage: true, altoHyphens: false },
+  escriptorium: {
+    ...PLAIN,
+    formats: ["json", "alto"],
+    altoVersion: "4.2",
+    shortNames: true,
+    altoPerPage: true,
+    altoHyphens: false,
+  },
 };
 
-export function conventions({ profile, altoVersion, units }: OutputOptions): Conventions {
+export function conventions({ profile, altoVersion, units, pdfDpi }: OutputOptions): Conventions {
   const base = profile ? CONVENTIONS[profile] : PLAIN;
-  return { ...base, altoVersion: altoVersion ?? base.altoVersion, units: units ?? base.units };
+  return {
+    ...base,
+    altoVersion: altoVersion ?? base.altoVersion,
+    units: units ?? base.units,
+    pdfDpi: pdfDpi ?? base.pdfDpi,
+  };
 }
 
 /** A comment near the end of each PDF that Galley writes, where one short read finds it. */
@@ -72,4 +101,5 @@ export const CONTENT_TYPES: Record<Format, string> = {
   pdf: "application/pdf",
   iiif: "application/ld+json",
   overlay: "image/png",
+  mets: "application/xml",
 };

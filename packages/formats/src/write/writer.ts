@@ -38,7 +38,7 @@ export function fileName({ name }: { name: string }): string {
 }
 
 /** Differs between sources as well as pages, because indexes join the files of a volume. */
-export function pageId(order: Order, page: PlacedPage): string {
+export function pageId(order: { name: string }, page: PlacedPage): string {
   const { name } = page.inVolume ?? order;
   return `p${page.number}_${createHash("sha256").update(name).digest("hex").slice(0, 10)}`;
 }

@@ -6,6 +6,7 @@ import { type Document, openDocument, type Scan } from "@galley/formats/decode";
 import { openFile } from "@galley/storage";
 import { Staging } from "../results/staging.ts";
 import { stageHere } from "../results/write-formats.ts";
+import { withOwnText } from "./existing-text.ts";
 import type { SourceFile } from "./protocol.ts";
 import { readInMode } from "./read-in-mode.ts";
 import { serve } from "./serve.ts";
@@ -61,7 +62,7 @@ serve({
     const read = await readInMode(document, number, models, { ...settings, trace: overlay });
     settleCompiler();
     const { trace, ...reading } = read.reading;
-    const page = storedPage(number, read.resolution, reading);
+    const page = storedPage(number, read.resolution, withOwnText(reading, read.scan, models, settings));
     if (!trace) return { page };
     const { drawOverlay } = await import("@galley/formats/overlay");
     const { image } = read.scan ?? (await document.page(number));

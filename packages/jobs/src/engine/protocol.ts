@@ -1,8 +1,9 @@
 import type { Box, Line } from "@galley/core/result";
-import type { OutputOptions, ResultHead, StoredFormat } from "@galley/formats";
+import type { ResultHead, StoredFormat } from "@galley/formats";
 import type { ReadPage } from "@galley/formats/result";
 import type { Failure } from "@galley/storage";
 import type { RecognitionSettings } from "../plan.ts";
+import type { Recipe } from "../results/output-record.ts";
 import type { HeldPages } from "../results/page-file.ts";
 import type { StagedFile } from "../results/staging.ts";
 
@@ -37,7 +38,7 @@ export interface FormatOrder {
   format: StoredFormat;
   head: ResultHead;
   pages: HeldPages;
-  options: OutputOptions;
+  options: Recipe["options"];
   file?: SourceFile;
   /** For files that are too large to send back. The caller removes it. */
   folder: string;

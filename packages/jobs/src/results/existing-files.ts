@@ -88,7 +88,7 @@ export async function unrecordedOutputs(
     found.set(file, { format, options: format === "alto" ? altoOptions(existing, !!options.profile) : options });
     return true;
   };
-  const plain = FORMATS.map((format): [Format, OutputOptions] => [format, {}]);
+  const plain = FORMATS.filter((format) => format !== "mets").map((format): [Format, OutputOptions] => [format, {}]);
   for (const [format, options] of [
     ...plain,
     ["alto", { profile: "escriptorium" }],

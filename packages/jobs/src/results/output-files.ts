@@ -33,9 +33,14 @@ export interface Update {
   result?: NewFile;
   /** Recipes that could not be made again, whose outdated files are therefore worth a copy. */
   failed?: Recipe[];
+  /** A format whose files a later update will renew. */
+  spared?: Recipe["format"];
   /** Whether a file that names no maker may be an earlier Galley's, although no result lay beside it. */
   mayBeOurs?: boolean;
 }
+
+const unplaced = ({ format, options }: Recipe): string =>
+  recipeKey({ format, options: { ...options, place: undefined } });
 
 type Owner = "nobody" | "galley" | "unknown" | "editor" | "user";
 
@@ -114,7 +119,9 @@ export class OutputFiles {
       delivered++;
     };
     await pMap(files, (file, i) => (steps[i] === "write" ? alone(put(file)) : undefined), AT_ONCE);
-    const old = [...this.record].filter(([file, entry]) => !renewed.has(file) && entry.basis !== basis);
+    const old = [...this.record].filter(
+      ([file, entry]) => !renewed.has(file) && entry.basis !== basis && entry.format !== update.spared,
+    );
     await pMap(old, ([file, entry]) => alone(this.retire(file, entry, update)), AT_ONCE);
     if (result && steps.at(-1) === "write") await alone(put(result));
     await this.save();
@@ -167,7 +174,7 @@ export class OutputFiles {
       throw new SourceFailure("name-taken", `${uri} exists and Galley did not write it: choose another --out`);
     // The edits were made to this very text, so they still stand.
     if (earlier.sha256 === sha256) return note("left");
-    this.leaveEdited(name, earlier.scan === update.scan && recipeKey(earlier) === recipeKey(file));
+    this.leaveEdited(name, earlier.scan === update.scan && unplaced(earlier) === unplaced(file));
     return "left";
   }
 

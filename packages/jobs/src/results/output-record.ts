@@ -1,13 +1,18 @@
 /** The record of what Galley wrote for one source or volume. It is how Galley tells its own files from a user's. */
-import type { Format, OutputOptions } from "@galley/formats";
+import type { Format, OutputOptions, VolumePlace } from "@galley/formats";
 import { inFolder, SourceFailure, STATE_FOLDER, type Store } from "@galley/storage";
 
 const RECORD_VERSION = 1;
 
 /** How a file is made. */
 export interface Recipe {
-  format: Format | "mets";
-  options: OutputOptions;
+  format: Format;
+  options: OutputOptions & {
+    /** Where the source's first page stands in its volume. */
+    place?: Omit<VolumePlace, "name">;
+    /** The volume is of chosen sources, and not of a whole folder. */
+    isSelection?: boolean;
+  };
 }
 
 export interface RecordedFile extends Recipe {

@@ -1,6 +1,13 @@
 /** Makes a result's files, in this process or in an engine. Nothing is stored yet. */
 import { setImmediate } from "node:timers/promises";
-import type { OutputOptions, Pages, ResultHead, StoredFormat } from "@galley/formats";
+import {
+  mapPages,
+  type OutputOptions,
+  type Pages,
+  type PlacedPage,
+  type ResultHead,
+  type StoredFormat,
+} from "@galley/formats";
 import { streamOutputs } from "@galley/formats/write";
 import { openFile, SourceFailure } from "@galley/storage";
 import type { EnginePool } from "../engine/pool.ts";
@@ -34,7 +41,11 @@ export async function holdPages(staging: Staging, pages: Pages): Promise<HeldPag
 export async function stageHere(staging: Staging, order: Omit<FormatOrder, "folder">): Promise<StagedFile[]> {
   const { name, format, head, options, file } = order;
   const source = file && openFile(file.path);
-  return withPages(order.pages, async (pages) => {
+  return withPages(order.pages, async (held) => {
+    const { place } = options;
+    const placed = (page: PlacedPage, i: number): PlacedPage =>
+      place ? { ...page, inVolume: { name, position: place.position + i, label: i ? undefined : place.label } } : page;
+    const pages = mapPages(held, placed);
     const files: StagedFile[] = [];
     for await (const output of streamOutputs(name, format, { ...head, pages }, options, source)) {
       files.push(await staging.add(output.name, output.contentType, output.chunks));

@@ -91,7 +91,12 @@ export async function trySource(context: JobContext, source: SourceEntry, option
     await withStaging(async (staging) => {
       const document = { name: source.name, head, pages: await holdPages(staging, pages), file: async () => file };
       for (const format of plan.formats) {
-        if (format === "overlay" || (format !== "json" && read.every(({ status }) => status === "failed"))) continue;
+        if (
+          format === "overlay" ||
+          format === "mets" ||
+          (format !== "json" && read.every(({ status }) => status === "failed"))
+        )
+          continue;
         for (const { bytes } of await stageFormat(context.pool, staging, document, format, plan.output))
           written += bytes;
       }

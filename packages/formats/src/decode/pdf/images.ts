@@ -1,4 +1,4 @@
-import { PDFBool, PDFNumber, type PDFObject, PDFRawStream } from "@cantoo/pdf-lib";
+import { PDFBool, type PDFObject, PDFRawStream } from "@cantoo/pdf-lib";
 import type { Sharp } from "sharp";
 import { asBuffer } from "../../bytes.ts";
 import { damaged } from "../../errors.ts";
@@ -6,7 +6,8 @@ import { type Codestream, readCodestream } from "../codestream.ts";
 import { checkPixels } from "../limits.ts";
 import { checkJpeg, greyJpeg, load } from "../raster.ts";
 import { group4Tiff } from "../tiff-page.ts";
-import { entry, filtersOf, inflatedLength, listed } from "./structure.ts";
+import { inflatedLength } from "./content.ts";
+import { entry, filtersOf, listed, numberOf } from "./values.ts";
 
 export interface PdfImage {
   masked: boolean;
@@ -15,10 +16,9 @@ export interface PdfImage {
   /** Whether `grey` gives the tones that a viewer shows. */
   faithful?: boolean;
   codestream?: Codestream;
+  /** What PDFium needs to hold it decoded. JPEG 2000 is decoded at the size that fits. */
+  bytes: number;
 }
-
-const numberOf = (value: PDFObject | undefined, otherwise: number): number =>
-  value instanceof PDFNumber ? value.asNumber() : otherwise;
 
 /** @throws when the image's data is seen to be damaged without being decoded. */
 export async function inspectImage(stream: PDFRawStream): Promise<PdfImage> {
@@ -35,6 +35,8 @@ export async function inspectImage(stream: PDFRawStream): Promise<PdfImage> {
   const isGrey = String(space) === "/DeviceGray" || (String(space) === "/ICCBased" && components === 1);
   const isRgb = String(space) === "/DeviceRGB" || (String(space) === "/ICCBased" && components === 3);
   const inverted = numberOf(listed(get("Decode"))[0], 0) === 1;
+  const isBitonal = numberOf(get("BitsPerComponent"), 1) === 1 && !isRgb;
+  const held = width * height * (isBitonal ? 1 / 8 : isGrey ? 1 : 3);
 
   if (filters.length === 0 || filters[0] === "/FlateDecode") {
     const length = filters.length === 0 ? bytes.length : await inflatedLength(bytes);
@@ -45,19 +47,19 @@ export async function inspectImage(stream: PDFRawStream): Promise<PdfImage> {
   if (filters[0] === "/JBIG2Decode" && bytes.includes(Buffer.alloc(512))) {
     throw damaged("part of the JBIG2 data has been overwritten with zeros");
   }
-  if (filters[0] === "/JPXDecode") return { masked, codestream: readCodestream(bytes) };
+  if (filters[0] === "/JPXDecode") return { masked, bytes: 0, codestream: readCodestream(bytes) };
   if (filters[0] === "/DCTDecode") {
     await checkJpeg(bytes);
     const faithful = (isGrey || isRgb) && !inverted && !entry(parameters, "ColorTransform");
     // A PDF reader ignores the orientation tag.
-    return { masked, faithful, grey: () => greyJpeg(bytes, { autoOrient: false }) };
+    return { masked, bytes: held, faithful, grey: () => greyJpeg(bytes, { autoOrient: false }) };
   }
   const isSet = (key: string): boolean => entry(parameters, key) === PDFBool.True;
   const isGroup4 = filters[0] === "/CCITTFaxDecode" && numberOf(entry(parameters, "K"), 0) < 0;
   if (isGroup4 && !isSet("EncodedByteAlign")) {
     const columns = numberOf(entry(parameters, "Columns"), 1728);
     const tiff = group4Tiff(bytes, columns, height, inverted !== isSet("BlackIs1"));
-    return { masked, faithful: isGrey && columns === width, grey: () => load(tiff).toColourspace("b-w") };
+    return { masked, bytes: held, faithful: isGrey && columns === width, grey: () => load(tiff).toColourspace("b-w") };
   }
-  return { masked };
+  return { masked, bytes: held };
 }

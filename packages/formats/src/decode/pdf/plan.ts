@@ -1,10 +1,12 @@
 import { checkPixels } from "../limits.ts";
-import { type PageObject, pageObjects } from "./objects.ts";
-import { type Pdfium, slots, withMemory } from "./pdfium.ts";
+import { type PageObject, pixelSize } from "./objects.ts";
+import { type Pdfium, withMemory } from "./pdfium.ts";
 
 export const POINTS_PER_INCH = 72;
 /** For pages that are not one plain image: print, or the layers of a compressed scan. */
 const MIXED = { leastDpi: 300, mostDpi: 600, mostPixels: 60e6 };
+/** Some programs give a page any size, so the limits in dpi yield to these in pixels: A4 at 600 dpi, and a long side. */
+const SMALL_PAGE = { mostPixels: 35e6, leastSide: 600 };
 
 /** The pixels that a page is read at. */
 export interface Plan {
@@ -23,9 +25,7 @@ interface Picture extends PageObject {
 }
 
 function measure(pdfium: Pdfium, object: PageObject): Picture {
-  const [width, height] = new Uint32Array(
-    withMemory(pdfium, 8, (at) => pdfium.FPDFImageObj_GetImagePixelSize(object.handle, ...slots(at, 4, 0, 1))),
-  );
+  const [width, height] = pixelSize(pdfium, object.handle);
   checkPixels(width, height);
   const [a, b, c, d] = object.matrix;
   return { ...object, pixels: [width, height], sides: [Math.hypot(a, b), Math.hypot(c, d)] };
@@ -53,10 +53,10 @@ function fillsPage(pdfium: Pdfium, page: number, picture: Picture): boolean {
  * Chooses the scan's own resolution where the page has one.
  * @param masked Whether an image has a mask, which may be finer than the image itself.
  */
-export function planPage(pdfium: Pdfium, page: number, masked: boolean): Plan {
+export function planPage(pdfium: Pdfium, page: number, objects: PageObject[], masked: boolean): Plan {
   const size = [pdfium.FPDF_GetPageWidthF(page), pdfium.FPDF_GetPageHeightF(page)];
   const area = size[0] * size[1];
-  const visible = pageObjects(pdfium, page).filter(({ kind }) => kind !== "invisible text");
+  const visible = objects.filter(({ kind }) => kind !== "hidden text");
   const pictures = visible.filter(({ kind }) => kind === "image").map((object) => measure(pdfium, object));
   const large = pictures.filter(({ sides }) => sides[0] * sides[1] > area / 20);
   const finest = Math.max(0, ...large.map(fineness));
@@ -67,7 +67,8 @@ export function planPage(pdfium: Pdfium, page: number, masked: boolean): Plan {
     return { width, height, scale: width / size[0], wholeImageTurn: turn };
   }
   const least = Math.min(MIXED.leastDpi / POINTS_PER_INCH, Math.sqrt(MIXED.mostPixels / area));
-  const scale = plain ? finest : Math.max(least, Math.min(finest, MIXED.mostDpi / POINTS_PER_INCH));
+  const most = Math.max(MIXED.mostDpi / POINTS_PER_INCH, Math.sqrt(SMALL_PAGE.mostPixels / area));
+  const scale = plain ? finest : Math.max(least, SMALL_PAGE.leastSide / Math.max(...size), Math.min(finest, most));
   const [width, height] = size.map((side) => Math.max(1, Math.round(side * scale)));
   checkPixels(width, height);
   return { width, height, scale };

@@ -26,8 +26,16 @@ export function isOneTone(pixels: Uint8Array): boolean {
 }
 
 /** The page as a viewer shows it, stretched to a size in pixels: in grey, or with three bands in red, green and blue. */
-export function render(pdfium: Pdfium, page: number, width: number, height: number, bands: 1 | 3 = 1): GreyImage {
-  const [format, flags] = bands === 1 ? [GREY_BITMAP, WITH_ANNOTATIONS] : [BGR_BITMAP, WITH_ANNOTATIONS | RED_FIRST];
+export function render(
+  pdfium: Pdfium,
+  page: number,
+  width: number,
+  height: number,
+  bands: 1 | 3 = 1,
+  annotations = true,
+): GreyImage {
+  const format = bands === 1 ? GREY_BITMAP : BGR_BITMAP;
+  const flags = (annotations ? WITH_ANNOTATIONS : 0) | (bands === 1 ? 0 : RED_FIRST);
   const pixels = withMemory(pdfium, bands * width * height, (pointer) => {
     const bitmap = pdfium.FPDFBitmap_CreateEx(width, height, format, pointer, bands * width);
     pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);

@@ -1,92 +1,120 @@
-import { constants, createInflate } from "node:zlib";
-import {
-  decodePDFRawStream,
-  ParseSpeeds,
-  PDFArray,
-  PDFDict,
-  PDFDocument,
-  PDFName,
-  type PDFObject,
-  PDFPageLeaf,
-  PDFRawStream,
-  parseContentStream,
-} from "@cantoo/pdf-lib";
+/** A PDF's objects, parsed from the file as they are asked for. */
+import { PDFContext, PDFDict, PDFName, type PDFObject, PDFObjectParser, PDFRawStream, PDFRef } from "@cantoo/pdf-lib";
+import { asBuffer, type Bytes } from "../../bytes.ts";
 import { damaged } from "../../errors.ts";
+import { type Places, parseIndirect, readCrossReference } from "./cross-reference.ts";
+import type { PdfFile } from "./pdfium.ts";
+import { decoded, entry, numberOf } from "./values.ts";
 
-/** The empty password opens files that only restrict printing or copying. */
-export function loadStructure(bytes: Uint8Array): Promise<PDFDocument> {
-  return PDFDocument.load(bytes, { password: "", parseSpeed: ParseSpeeds.Fastest, updateMetadata: false });
+/** How many parsed dictionaries, and how many unpacked object streams, are kept. */
+const [MOST_OBJECTS, MOST_STREAMS] = [2000, 16];
+
+function remember<T>(cache: Map<number, T>, most: number, number: number, value: T): T {
+  if (cache.set(number, value).size > most) cache.delete(cache.keys().next().value as number);
+  return value;
 }
 
-/** Finds pages by the object numbers that PDFium gives, so that the two libraries cannot disagree on which is which. */
-export function pagesByObjectNumber({ context }: PDFDocument): (objectNumber: number) => PDFPageLeaf {
-  const pages = new Map<number, PDFPageLeaf>();
-  for (const [ref, object] of context.enumerateIndirectObjects()) {
-    if (object instanceof PDFPageLeaf) pages.set(ref.objectNumber, object);
+export class Structure {
+  /** Such as "1.4". */
+  readonly version: string;
+  private readonly context = PDFContext.create();
+  private readonly bytes: Bytes;
+  private readonly places: Places = new Map();
+  private readonly trailers: PDFDict[];
+  /** Every object's offset, in order, so that each ends before the next. */
+  private readonly offsets: Float64Array;
+  private readonly objects = new Map<number, PDFObject | undefined>();
+  private readonly streams = new Map<number, Map<number, Buffer>>();
+  private readonly parsing = new Set<number>();
+
+  /** @throws when its cross-reference tables cannot be followed. */
+  constructor(
+    file: Bytes,
+    readonly close: () => void = () => {},
+  ) {
+    const head = file.subarray(0, 1040).toString("latin1");
+    // Offsets count from the header, which other bytes may precede.
+    const base = Math.max(0, head.indexOf("%PDF"));
+    this.version = /%PDF-([12]\.\d)/.exec(head)?.[1] ?? "1.7";
+    this.bytes = { length: file.length - base, subarray: (start, end) => file.subarray(base + start, base + end) };
+    this.context.lookup = ((value: PDFObject | undefined) =>
+      value instanceof PDFRef ? this.object(value.objectNumber) : value) as PDFContext["lookup"];
+    ({ places: this.places, trailers: this.trailers } = readCrossReference(this.bytes, this.context));
+    this.offsets = Float64Array.from(this.places.values()).sort();
   }
-  return (objectNumber) => {
-    const page = pages.get(objectNumber);
-    if (!page) throw damaged("the page's dictionary cannot be read");
+
+  /** An entry of the trailer. A reference is not followed. */
+  trailer(key: string): PDFObject | undefined {
+    return this.trailers.map((dict) => dict.get(PDFName.of(key))).find(Boolean);
+  }
+
+  lookup(value: PDFObject | undefined): PDFObject | undefined {
+    return this.context.lookup(value);
+  }
+
+  /** Pages are found by the object numbers that PDFium gives, so that the two cannot disagree on which is which. */
+  page(objectNumber: number): PDFDict {
+    const page = this.object(objectNumber);
+    if (!(page instanceof PDFDict)) throw damaged("the page's dictionary cannot be read");
     return page;
-  };
-}
+  }
 
-export function entry(dict: PDFObject | undefined, key: string): PDFObject | undefined {
-  return dict instanceof PDFDict ? dict.lookup(PDFName.of(key)) : undefined;
-}
-
-/** PDF lets one object stand for a list of one. */
-export function listed(value: PDFObject | undefined): (PDFObject | undefined)[] {
-  if (value instanceof PDFArray) return value.asArray().map((_, i) => value.lookup(i));
-  return value ? [value] : [];
-}
-
-export function filtersOf({ dict }: PDFRawStream): string[] {
-  return listed(entry(dict, "Filter")).map(String);
-}
-
-/** Checks a compressed stream against its checksum, without keeping it, and gives its length. */
-export async function inflatedLength(compressed: Uint8Array): Promise<number> {
-  // Some writers leave the checksum off, and viewers accept that.
-  const inflater = createInflate({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 20 });
-  let length = 0;
-  for await (const chunk of inflater.end(compressed)) length += chunk.length;
-  return length;
-}
-
-async function contentOf(stream: PDFObject | undefined): Promise<Uint8Array> {
-  if (!(stream instanceof PDFRawStream)) throw damaged("the page's content is missing");
-  if (filtersOf(stream)[0] === "/FlateDecode") await inflatedLength(stream.contents);
-  return stream.contents.length === 0 ? stream.contents : decodePDFRawStream(stream).decode();
-}
-
-/**
- * The images that a page draws, with their masks. PDFium passes over whatever it cannot read, so that a damaged
- * page looks blank or whole; this throws instead.
- */
-export async function drawnImages(page: PDFPageLeaf): Promise<PDFRawStream[]> {
-  const images = new Set<PDFRawStream>();
-  const seen = new Set<PDFRawStream>();
-  const visit = async (streams: (PDFObject | undefined)[], resources: PDFObject | undefined): Promise<void> => {
-    const parts = await Promise.all(streams.map(contentOf));
-    const content = Buffer.concat(parts.flatMap((part) => [part, Buffer.from("\n")]));
-    // Most streams of vector print draw no image, and need not be parsed.
-    for (const { name, args } of content.includes("Do") ? parseContentStream(content) : []) {
-      if (name !== "Do") continue;
-      const drawn = entry(entry(resources, "XObject"), String((args[0] as { value?: string })?.value));
-      if (!(drawn instanceof PDFRawStream)) throw damaged("an image that the page draws is missing");
-      if (seen.has(drawn)) continue;
-      seen.add(drawn);
-      if (String(entry(drawn.dict, "Subtype")) === "/Form") {
-        await visit([drawn], entry(drawn.dict, "Resources") ?? resources);
-        continue;
-      }
-      for (const image of [drawn, entry(drawn.dict, "SMask"), entry(drawn.dict, "Mask")]) {
-        if (image instanceof PDFRawStream) images.add(image);
-      }
+  /** Gives nothing for an object that is missing or cannot be parsed, which to a viewer is null. */
+  object(number: number): PDFObject | undefined {
+    if (this.objects.has(number) || this.parsing.has(number)) return this.objects.get(number);
+    const place = this.places.get(number) ?? 0;
+    // A read that fails is the disk's fault, and must not pass for a missing object.
+    const bytes = place > 0 ? this.bytes.subarray(place, this.nextOffset(place)) : undefined;
+    this.parsing.add(number);
+    try {
+      const packed = place < 0 ? this.unpacked(-place).get(number) : undefined;
+      const object = bytes
+        ? parseIndirect(bytes, this.context, number)
+        : packed && PDFObjectParser.forBytes(packed, this.context).parseObject();
+      return object instanceof PDFRawStream ? object : remember(this.objects, MOST_OBJECTS, number, object);
+    } catch {
+      return undefined;
+    } finally {
+      this.parsing.delete(number);
     }
-  };
-  const contents = entry(page, "Contents");
-  await visit(page.get(PDFName.Contents) && !contents ? [undefined] : listed(contents), page.Resources());
-  return [...images];
+  }
+
+  private nextOffset(offset: number): number {
+    let [low, high] = [0, this.offsets.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.offsets[middle] > offset) high = middle;
+      else low = middle + 1;
+    }
+    return this.offsets[low] ?? this.bytes.length;
+  }
+
+  private unpacked(number: number): Map<number, Buffer> {
+    const known = this.streams.get(number);
+    if (known) return known;
+    const stream = this.object(number) as PDFRawStream;
+    const [data, first] = [asBuffer(decoded(stream)), numberOf(entry(stream.dict, "First"), 0)];
+    const pairs = data.toString("latin1", 0, first).matchAll(/(\d+)\s+(\d+)/g);
+    const starts = [...pairs].map(([, object, offset]) => [Number(object), first + Number(offset)]);
+    const objects = new Map(starts.map(([object, start], i) => [object, data.subarray(start, starts[i + 1]?.[1])]));
+    return remember(this.streams, MOST_STREAMS, number, objects);
+  }
+}
+
+/** PDFium decrypts and repairs, so a file that needs either is read from a copy that it writes. Close it after use. */
+export async function openStructure(bytes: Bytes, file: PdfFile): Promise<Structure> {
+  if (await file.use((pdfium, document) => pdfium.FPDF_DocumentHasValidCrossReferenceTable(document))) {
+    try {
+      const structure = new Structure(bytes);
+      if (!structure.trailer("Encrypt") && entry(structure.lookup(structure.trailer("Root")), "Pages"))
+        return structure;
+    } catch {}
+  }
+  const copy = await file.plainCopy();
+  try {
+    return new Structure(copy, copy.close);
+  } catch (error) {
+    copy.close();
+    throw error;
+  }
 }

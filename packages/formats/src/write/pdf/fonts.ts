@@ -1,4 +1,4 @@
-import type { PDFContext, PDFRef } from "@cantoo/pdf-lib";
+import { type PdfWriter, ref } from "./file.ts";
 
 /** The width of each of Courier's glyphs, in ems. Every reader knows the font, and invisible text needs none embedded. */
 export const ADVANCE = 0.6;
@@ -33,9 +33,9 @@ function toUnicodeMap(lent: Map<string, number>): string {
 
 /** Spells any Unicode text in copies of Courier. */
 export class Fonts {
-  private readonly fonts: { ref: PDFRef; lent: Map<string, number> }[] = [];
+  private readonly fonts: { number: number; lent: Map<string, number> }[] = [];
 
-  constructor(private readonly context: PDFContext) {}
+  constructor(private readonly pdf: PdfWriter) {}
 
   /** A word stays in one font, since readers may take a change of font for the word's end. */
   encode(text: string): Run[] {
@@ -50,24 +50,28 @@ export class Fonts {
     return runs;
   }
 
-  ref(font: number): PDFRef {
-    return this.fonts[font].ref;
+  ref(font: number): string {
+    return ref(this.fonts[font].number);
   }
 
   /** Call it once, when all text is encoded. */
   finish(): void {
-    const { context } = this;
-    for (const { ref, lent } of this.fonts) {
-      const ToUnicode = context.register(context.flateStream(toUnicodeMap(lent)));
-      const courier = { Type: "Font", Subtype: "Type1", BaseFont: "Courier", Encoding: "WinAnsiEncoding" };
-      context.assign(ref, context.obj({ ...courier, ToUnicode }));
+    for (const { number, lent } of this.fonts) {
+      const map = ref(this.pdf.compressed("", toUnicodeMap(lent)));
+      this.pdf.object(
+        `<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding/ToUnicode ${map}>>`,
+        number,
+      );
     }
   }
 
   private fontFor(foreign: string[]): number {
+    // A text with more letters than one font can lend, such as polytonic Greek, would otherwise open font after font.
+    const known = this.fonts.findLastIndex(({ lent }) => foreign.every((character) => lent.has(character)));
+    if (known >= 0) return known;
     const last = this.fonts.at(-1)?.lent;
     if (!last || last.size + foreign.filter((character) => !last.has(character)).length > LENT.count) {
-      this.fonts.push({ ref: this.context.nextRef(), lent: new Map() });
+      this.fonts.push({ number: this.pdf.reserve(), lent: new Map() });
     }
     const { lent } = this.fonts[this.fonts.length - 1];
     for (const character of foreign) if (!lent.has(character)) lent.set(character, LENT.first + lent.size);

@@ -1,95 +1,149 @@
-import type { PDFDocument } from "@cantoo/pdf-lib";
-import type { Line, Point, Word } from "@galley/core/result";
-import { type Matrix, pageObjects } from "../../decode/pdf/objects.ts";
-import { PdfFile, type Pdfium, slots, withMemory } from "../../decode/pdf/pdfium.ts";
-import { loadStructure, pagesByObjectNumber } from "../../decode/pdf/structure.ts";
-import { damaged } from "../../errors.ts";
+/** The source itself, with its pages, outline, metadata and images as they are, and the text that it lacks. */
+import { PDFArray, type PDFDict, PDFName } from "@cantoo/pdf-lib";
+import type { Line } from "@galley/core/result";
+import type { Bytes } from "../../bytes.ts";
+import { drawnImages, opaqueSizes } from "../../decode/pdf/content.ts";
+import { type Matrix, pageContent } from "../../decode/pdf/objects.ts";
+import { PdfFile } from "../../decode/pdf/pdfium.ts";
+import { openStructure } from "../../decode/pdf/structure.ts";
+import { pageWords, pixelsToPage } from "../../decode/pdf/text.ts";
+import { entry, resourcesOf } from "../../decode/pdf/values.ts";
+import type { ExistingWord } from "../../decode/scan.ts";
+import { isAlike, overlap } from "../../existing-text/compare.ts";
 import type { ReadPage } from "../../result.ts";
-import { printedLines } from "../blocks.ts";
 import type { Order } from "../writer.ts";
+import { type Changes, Copier } from "./copy.ts";
+import { numbers, PdfWriter, ref } from "./file.ts";
 import { Fonts } from "./fonts.ts";
-import { addTextLayer } from "./text-layer.ts";
+import { withoutHiddenText } from "./hidden-text.ts";
+import { writePicture } from "./picture-page.ts";
+import { drawnSmall } from "./small-pictures.ts";
+import { textLayer } from "./text-layer.ts";
 
-/** From the pixels that the page was read at to its own space, through its crop box and rotation. */
-function pixelsToPage(pdfium: Pdfium, page: number, { width, height }: ReadPage): Matrix {
-  const map = (x: number, y: number): Float64Array =>
-    new Float64Array(
-      withMemory(pdfium, 16, (at) =>
-        pdfium.FPDF_DeviceToPage(page, 0, 0, width, height, 0, x, y, ...slots(at, 8, 0, 1)),
+/** The lines without the words that the page shows as text, and without those of a hidden layer that stays. */
+function missingText(
+  { lines, existingText }: ReadPage,
+  existing: ExistingWord[],
+): { lines: Line[]; keepsLayer: boolean } {
+  const visible = existing.filter(({ hidden }) => !hidden);
+  const unseen = lines.map((line) => {
+    const near = visible.filter(({ box }) => overlap(box, line.box) > 0);
+    return {
+      ...line,
+      words: line.words.filter(
+        (word) => !near.some((other) => overlap(other.box, word.box) > 0 && isAlike(other.text, word.text)),
       ),
-    );
-  const [[x, y], across, down] = [map(0, 0), map(width, 0), map(0, height)];
-  return [(across[0] - x) / width, (across[1] - y) / width, (down[0] - x) / height, (down[1] - y) / height, x, y];
-}
-
-/** Takes an earlier OCR layer off a scan. Other pages are left alone, since PDFium rewrites their drawing with loss. */
-function removeOldLayer(pdfium: Pdfium, page: number): boolean {
-  const objects = pageObjects(pdfium, page);
-  const old = objects.filter(({ kind }) => kind === "invisible text");
-  if (old.length === 0 || objects.some(({ kind }) => kind === "other")) return false;
-  for (const { handle, form } of old) {
-    const removed = form ? pdfium.FPDFFormObj_RemoveObject(form, handle) : pdfium.FPDFPage_RemoveObject(page, handle);
-    if (removed) pdfium.FPDFPageObj_Destroy(handle);
-  }
-  if (!pdfium.FPDFPage_GenerateContent(page)) throw damaged("the page's old text cannot be taken off");
-  return true;
-}
-
-/** The lines without the words that the page already has as text. */
-function missingText(pdfium: Pdfium, page: number, lines: Line[], [a, b, c, d, e, f]: Matrix): Line[] {
-  const text = pdfium.FPDFText_LoadPage(page);
-  const taken = Array.from({ length: pdfium.FPDFText_CountRects(text, 0, -1) }, (_, i) => {
-    return new Float64Array(
-      withMemory(pdfium, 32, (at) => pdfium.FPDFText_GetRect(text, i, ...slots(at, 8, 0, 1, 2, 3))),
-    );
+    };
   });
-  pdfium.FPDFText_ClosePage(text);
-  const toPage = (x: number, y: number): Point => [a * x + c * y + e, b * x + d * y + f];
-  const isMissing = ({ box: [x, y, width, height] }: Word): boolean => {
-    // The middle of the box, so that the lines above and below do not count.
-    const [near, far] = [0.3, 0.7].map((share) => toPage(x + share * width, y + share * height));
-    const [[left, right], [bottom, top]] = [0, 1].map((axis) => [near[axis], far[axis]].sort((p, q) => p - q));
-    return !taken.some((rect) => rect[0] <= right && rect[2] >= left && rect[3] <= top && rect[1] >= bottom);
-  };
-  return lines.map((line) => ({ ...line, words: line.words.filter(isMissing) }));
+  if (existingText !== "kept") return { lines: unseen, keepsLayer: visible.length === existing.length };
+  const layer = new Set(existing.filter(({ hidden }) => hidden).map(({ text, box }) => `${box} ${text}`));
+  const added = unseen.map((line) => ({
+    ...line,
+    words: line.words.filter(({ text, box }) => !layer.delete(`${box} ${text}`)),
+  }));
+  // A word of the layer that the result lacks has been corrected.
+  return layer.size === 0 ? { lines: added, keepsLayer: true } : { lines: unseen, keepsLayer: false };
 }
 
-function save(pdfium: Pdfium, document: number): Uint8Array {
-  const writer = pdfium.PDFiumExt_OpenFileWriter();
-  try {
-    if (!pdfium.PDFiumExt_SaveAsCopy(document, writer)) throw damaged("the PDF cannot be written again");
-    const size = pdfium.PDFiumExt_GetFileWriterSize(writer);
-    return new Uint8Array(withMemory(pdfium, size, (at) => pdfium.PDFiumExt_GetFileWriterData(writer, at, size)));
-  } finally {
-    pdfium.PDFiumExt_CloseFileWriter(writer);
+interface Rewriting {
+  file: PdfFile;
+  pdf: PdfWriter;
+  copier: Copier;
+  fonts: Fonts;
+  pdfDpi?: number;
+}
+
+/** What must change in a page's dictionary, with the streams that it then needs already written. */
+async function changesTo(
+  { file, pdf, copier, fonts, pdfDpi }: Rewriting,
+  leaf: PDFDict,
+  read: ReadPage,
+): Promise<Changes> {
+  const { number, width, height } = read;
+  const opaque = opaqueSizes(await drawnImages(leaf));
+  const { scan, existing, toPage } = await file.usePage(number, (pdfium, page) => {
+    const { objects, scan } = pageContent(pdfium, page, opaque);
+    return {
+      scan,
+      existing: pageWords(pdfium, page, objects, width, height),
+      toPage: pixelsToPage(pdfium, page, width, height),
+    };
+  });
+  const resources = resourcesOf(leaf);
+  const ownFonts = entry(resources, "Font");
+  let prefix = "Galley";
+  while (String(ownFonts).includes(`/${prefix}`)) prefix += "X";
+
+  if (pdfDpi && scan >= 0 && existing.every(({ hidden }) => hidden)) {
+    const picture = await drawnSmall(file, number, read, { dpi: pdfDpi }, false);
+    const [a, b, c, d, e, f] = toPage;
+    const placement: Matrix = [a * width, b * width, -c * height, -d * height, e + c * height, f + d * height];
+    const text = textLayer(read, toPage, fonts, prefix);
+    const Resources = `<</XObject<</Scan ${ref(await writePicture(pdf, picture))}>>/Font<<${text.fonts}>>>>`;
+    return { Resources, Contents: ref(pdf.compressed("", `q ${numbers(placement)} cm /Scan Do Q\n${text.content}`)) };
   }
+
+  const { lines, keepsLayer } = missingText(read, existing);
+  // A result from before layers were compared says nothing against a layer on a page where it found no text.
+  const strips = !keepsLayer && (read.lines.length > 0 || read.existingText !== undefined);
+  const text = textLayer({ ...read, lines }, toPage, fonts, prefix);
+  if (!strips && !text.content) return {};
+  let own: string[];
+  if (strips) {
+    const { content, forms } = await withoutHiddenText(leaf, scan);
+    for (const [objectNumber, form] of forms) {
+      const claimed = copier.claim(objectNumber);
+      if (claimed)
+        pdf.compressed(
+          copier.entries(form.dict, { Length: undefined, Filter: undefined, DecodeParms: undefined }),
+          form.content,
+          claimed,
+        );
+    }
+    own = [ref(pdf.compressed("", content))];
+  } else {
+    const contents = entry(leaf, "Contents");
+    own = (contents instanceof PDFArray ? contents.asArray() : contents ? [leaf.get(PDFName.Contents)] : []).map(
+      copier.syntax,
+    );
+  }
+  // The page's own content goes between q and Q, so that its last transform does not move the text.
+  const [before, after] = [pdf.stream("", Buffer.from("q\n")), pdf.compressed("", `\nQ\n${text.content}`)];
+  return {
+    Contents: `[${[ref(before), ...own, ref(after)].join(" ")}]`,
+    Resources: `<<${copier.entries(resources, { Font: `<<${copier.entries(ownFonts)}${text.fonts}>>` })}>>`,
+  };
 }
 
-/** The source itself, with its pages, outline and images as they are, and the text that it lacks laid over them. */
-export async function fromPdf({ pages }: Order, source: Buffer): Promise<PDFDocument> {
+export async function* fromPdf({ pages, options }: Order, source: Bytes): AsyncIterable<Uint8Array> {
   const file = new PdfFile(source);
+  let close = (): void => {};
   try {
-    const layers: { objectNumber: number; lines: Line[]; toPage: Matrix }[] = [];
-    let edited = false;
+    const structure = await openStructure(source, file);
+    close = structure.close;
+    const pdf = new PdfWriter(structure.version);
+    const rewriting = { file, pdf, copier: new Copier(structure, pdf), fonts: new Fonts(pdf), pdfDpi: options.pdfDpi };
+    const { copier, fonts } = rewriting;
     for (const read of pages) {
-      if (read.status !== "ok") continue;
-      if (!edited) file.trim();
-      layers.push(
-        await file.usePage(read.number, (pdfium, page) => {
-          edited = removeOldLayer(pdfium, page) || edited;
-          const toPage = pixelsToPage(pdfium, page, read);
-          const lines = missingText(pdfium, page, printedLines(read), toPage);
-          return { objectNumber: pdfium.EPDFPage_GetObjectNumber(page), lines, toPage };
-        }),
+      if (read.status === "failed") continue;
+      file.trim();
+      const objectNumber = await file.use((pdfium, document) =>
+        pdfium.EPDFDoc_GetPageObjectNumberByIndex(document, read.number - 1),
       );
+      const leaf = structure.page(objectNumber);
+      const number = copier.claim(objectNumber);
+      if (number) pdf.object(`<<${copier.entries(leaf, await changesTo(rewriting, leaf, read))}>>`, number);
+      yield* pdf.take();
     }
-    const pdf = await loadStructure(edited ? await file.use(save) : source);
-    const findPage = pagesByObjectNumber(pdf);
-    const fonts = new Fonts(pdf.context);
-    for (const { objectNumber, lines, toPage } of layers) addTextLayer(findPage(objectNumber), lines, toPage, fonts);
     fonts.finish();
-    return pdf;
+    const trailer = ["Root", "Info", "ID"].flatMap((key) => {
+      const value = structure.trailer(key);
+      return value ? [`/${key} ${copier.syntax(value)}`] : [];
+    });
+    yield* copier.flush();
+    yield* pdf.finish(trailer.join(""));
   } finally {
+    close();
     file.close();
   }
 }

@@ -1,6 +1,7 @@
 import { deflateSync } from "node:zlib";
 import type { GreyImage } from "@galley/core/image";
-import { pdfEntries, readCodestream } from "../../decode/codestream.ts";
+import { allOf, type Bytes } from "../../bytes.ts";
+import { boxed, pdfEntries, readCodestream } from "../../decode/codestream.ts";
 import { hasAdobeSegment, isCommonJpeg } from "../../decode/jpeg.ts";
 import { pngChunks } from "../../decode/png.ts";
 import { type Frame, opaque, raster } from "../../decode/raster.ts";
@@ -30,8 +31,12 @@ const LONGEST_STRIP = 32768;
 
 function encoded({ header }: Frame, data: Uint8Array, channels: number, entries: Picture["entries"]): Encoded {
   const { icc } = header;
+  // The classes and versions that PDF/A allows.
+  const isUsable = icc && icc[8] < 5 && /^(prtr|mntr|scnr|spac)$/.test(icc.toString("latin1", 12, 16));
   const profile =
-    icc?.toString("latin1", 16, 20) === PROFILE_SPACES[channels] ? { data: icc as Buffer, channels } : undefined;
+    isUsable && icc.toString("latin1", 16, 20) === PROFILE_SPACES[channels]
+      ? { data: icc as Buffer, channels }
+      : undefined;
   return { data, profile, entries: { ColorSpace: SPACES[channels], BitsPerComponent: 8, ...entries } };
 }
 
@@ -43,18 +48,19 @@ function passJpeg(frame: Frame, jpeg: Buffer): Encoded {
 }
 
 /** Passes on a TIFF page that is one Group 4 strip in the usual bit order. */
-function passGroup4(tiff: Buffer, directory: Directory): Encoded | undefined {
+function passGroup4(tiff: Bytes, directory: Directory): Encoded | undefined {
   const [[Width], [Height], [compression], [photometric], [fillOrder = 1], [orientation]] = (
     ["width", "height", "compression", "photometric", "fillOrder", "orientation"] as const
   ).map(directory.values);
-  const strips = stripsOf(tiff, directory);
-  if (compression !== 4 || strips.length !== 1 || fillOrder !== 1 || photometric > 1) return undefined;
+  const strips = compression === 4 ? stripsOf(tiff, directory) : [];
+  if (strips.length !== 1 || fillOrder !== 1 || photometric > 1) return undefined;
   const coding = { Filter: "CCITTFaxDecode", DecodeParms: { K: -1, Columns: Width, Rows: Height } };
   const tones = { ColorSpace: SPACES[1], BitsPerComponent: 1, ...(photometric === 1 && { Decode: [1, 0] }) };
   return { data: strips[0], entries: { Width, Height, ...coding, ...tones }, orientation };
 }
 
-async function group4({ data, width, height }: GreyImage): Promise<Encoded> {
+/** It may have up to 32,768 rows. */
+export async function bitonalPicture({ data, width, height }: GreyImage): Promise<Encoded> {
   const options = { compression: "ccittfax4", bitdepth: 1, miniswhite: true, tileHeight: height } as const;
   const tiff = await fromPixels(data, width, height, 1).toColourspace("b-w").tiff(options).toBuffer();
   return passGroup4(tiff, (tiffPages(tiff)[0] as { directory: Directory }).directory) as Encoded;
@@ -76,7 +82,7 @@ async function recode(frame: Frame): Promise<Encoded> {
   // One bit may also pick between two colours of a palette.
   const grey = bitsPerSample === 1 ? await toGrey(pixels.clone().toColourspace("b-w")) : undefined;
   const bitonal = grey && isBlackAndWhite(grey);
-  if (bitonal && grey.height <= LONGEST_STRIP) return group4(grey);
+  if (bitonal && grey.height <= LONGEST_STRIP) return bitonalPicture(grey);
   const Colors = bitonal || space === "b-w" || space === "grey16" ? 1 : 3;
   const BitsPerComponent = bitonal ? 1 : depth === "ushort" ? 16 : 8;
   const target = (BitsPerComponent === 16 ? ["grey16", "rgb16"] : ["b-w", "srgb"])[Number(Colors === 3)];
@@ -88,18 +94,27 @@ async function recode(frame: Frame): Promise<Encoded> {
 }
 
 /** Gives the function that encodes each page of an image file. */
-export function pictures(bytes: Buffer, kind: Exclude<Kind, "pdf">): (number: number) => Promise<Picture> {
+export function pictures(bytes: Bytes, kind: Exclude<Kind, "pdf">): (number: number) => Promise<Picture> {
   if (kind === "jpeg2000") {
     return async () => {
-      const codestream = readCodestream(bytes);
-      const entries = { Width: codestream.width, Height: codestream.height, ...pdfEntries(codestream) };
-      return { data: bytes, entries, resolution: resolution(codestream.density ?? [0, 0]) };
+      const codestream = readCodestream(allOf(bytes));
+      const entries = {
+        Width: codestream.width,
+        Height: codestream.height,
+        ...pdfEntries({ ...codestream, bare: false }),
+      };
+      // PDF/A wants the boxes of a JP2 file.
+      return {
+        data: codestream.bare ? boxed(allOf(bytes), codestream) : allOf(bytes),
+        entries,
+        resolution: resolution(codestream.density ?? [0, 0]),
+      };
     };
   }
   const { frame } = raster(bytes, kind);
   return async (number) => {
     const page = await frame(number);
-    const jpeg = kind === "jpeg" ? bytes : page.directory && jpegInTiff(bytes, page.directory);
+    const jpeg = kind === "jpeg" ? allOf(bytes) : page.directory && jpegInTiff(bytes, page.directory);
     const passed =
       jpeg && isCommonJpeg(jpeg) && !page.header.hasAlpha
         ? passJpeg(page, jpeg)

@@ -1,26 +1,31 @@
-import { allOf, asBuffer, asBytes } from "../../bytes.ts";
+import { asBytes } from "../../bytes.ts";
 import { sniff } from "../../decode/sniff.ts";
 import { blamingSource } from "../../errors.ts";
-import { PDF_MARK } from "../options.ts";
-import { fileName, type Order, printable } from "../writer.ts";
+import { conventions } from "../options.ts";
+import type { Order } from "../writer.ts";
 import { fromImages } from "./from-images.ts";
-import { fromPdf } from "./from-pdf.ts";
+
+async function* chunksOf(order: Order): AsyncGenerator<Uint8Array> {
+  if (!order.source) throw new TypeError("a searchable PDF needs the source's bytes");
+  const source = asBytes(order.source);
+  const kind = sniff(source);
+  if (conventions(order.options).pdfPerPage) {
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of fromImages(order, source, kind)) chunks.push(chunk);
+    yield (await import("./linearise.ts")).linearised(Buffer.concat(chunks));
+  } else if (kind === "pdf") yield* (await import("./from-pdf.ts")).fromPdf(order, source);
+  else yield* fromImages(order, source, kind);
+}
 
 export async function* writePdf(order: Order): AsyncIterable<Uint8Array> {
-  if (!order.source) throw new TypeError("a searchable PDF needs the source's bytes");
-  const source = allOf(asBytes(order.source));
-  const kind = sniff(source);
-  yield blamingSource(async () => {
-    const pdf = await (kind === "pdf" ? fromPdf(order, source) : fromImages(order, source, kind));
-    // A PDF source keeps its own metadata.
-    if (kind !== "pdf") {
-      pdf.setTitle(printable(fileName(order)));
-      pdf.setProducer(`Galley ${order.result.engine.version}`);
+  const chunks = chunksOf(order);
+  try {
+    for (;;) {
+      const { done, value } = await blamingSource(() => chunks.next());
+      if (done) return;
+      yield value;
     }
-    const saved = asBuffer(
-      await pdf.save({ objectsPerTick: Infinity, updateFieldAppearances: false, addDefaultPage: false }),
-    );
-    const at = saved.lastIndexOf("startxref");
-    return Buffer.concat([saved.subarray(0, at), Buffer.from(PDF_MARK), saved.subarray(at)]);
-  });
+  } finally {
+    await chunks.return(undefined);
+  }
 }

@@ -1,15 +1,17 @@
-import { PDFName, type PDFPageLeaf } from "@cantoo/pdf-lib";
 import { median } from "@galley/core/numeric";
-import type { Line, Point } from "@galley/core/result";
+import type { Line, Point, Word } from "@galley/core/result";
 import type { Matrix } from "../../decode/pdf/objects.ts";
 import { cornersOf } from "../blocks.ts";
+import { isLanguageTag } from "../languages.ts";
 import { printable } from "../writer.ts";
+import { numbers } from "./file.ts";
 import { ADVANCE, type Fonts } from "./fonts.ts";
 
 /** Ems. Poppler joins words that stand closer than 0.15, even across a space. */
 const LEAST_GAP = 0.18;
 
-export const numbers = (values: number[]): string => values.map((value) => Number(value.toFixed(6))).join(" ");
+export type LayerLine = Pick<Line, "baseline" | "language"> & { words: Pick<Word, "text" | "box">[] };
+
 const dot = (a: Point, b: Point): number => a[0] * b[0] + a[1] * b[1];
 
 /** A word in its line's own frame: `start` and `end` along the line, and `base` up from it. */
@@ -28,13 +30,13 @@ interface PlacedLine {
 }
 
 /** The nearest of the four axis directions to the baseline's, and the direction that is up from it, with y down. */
-function axesOf({ baseline }: Line): [along: Point, up: Point] {
+function axesOf({ baseline }: LayerLine): [along: Point, up: Point] {
   const [across, down] = [0, 1].map((axis) => baseline[baseline.length - 1][axis] - baseline[0][axis]);
   const along: Point = Math.abs(down) > Math.abs(across) ? [0, Math.sign(down)] : [Math.sign(across) || 1, 0];
   return [along, [along[1], -along[0]]];
 }
 
-function placeLine(line: Line): PlacedLine {
+function placeLine(line: LayerLine): PlacedLine {
   const [along, up] = axesOf(line);
   const path = line.baseline.map((point) => [dot(point, along), dot(point, up)]);
   const baseAt = (place: number): number => {
@@ -80,7 +82,7 @@ function lineOperators(
   { along, up, words }: PlacedLine,
   page: PlacedLine[],
   fonts: Fonts,
-  used: Set<number>,
+  name: (font: number) => string,
 ): string[] {
   const size = fontSize(words);
   // PDFium sorts the pieces of a level line from left to right, which would reverse a line that is upside down.
@@ -90,8 +92,7 @@ function lineOperators(
     const origin = [0, 1].map((axis) => along[axis] * start + up[axis] * base);
     const stretch = (100 * width) / ([...text].length * ADVANCE * size);
     const runs = fonts.encode(text).map(({ font, codes }) => {
-      used.add(font);
-      return `/Galley${font} ${size.toFixed(2)} Tf <${codes}> Tj`;
+      return `${name(font)} ${size.toFixed(2)} Tf <${codes}> Tj`;
     });
     return `${numbers([...along, ...up, ...origin])} Tm ${stretch.toFixed(2)} Tz ${runs.join(" ")}`;
   };
@@ -104,16 +105,29 @@ function lineOperators(
 }
 
 /**
- * Lays invisible text over a page.
+ * Invisible text for a page: operators for its content, and entries for its dictionary of fonts.
  * @param toPage From the result's pixels to the page's space.
+ * @param prefix Of the fonts' names, which must differ from the page's own.
  */
-export function addTextLayer(page: PDFPageLeaf, lines: Line[], toPage: Matrix, fonts: Fonts): void {
+export function textLayer(
+  page: { lines: LayerLine[]; language: string | null },
+  toPage: Matrix,
+  fonts: Fonts,
+  prefix: string,
+): { content: string; fonts: string } {
   const used = new Set<number>();
-  const placed = lines.filter((line) => line.words.length > 0).map(placeLine);
-  const operators = placed.flatMap((line) => lineOperators(line, placed, fonts, used));
-  if (operators.length === 0) return;
+  const name = (font: number): string => {
+    used.add(font);
+    return `/${prefix}${font}`;
+  };
+  const lines = page.lines.filter((line) => line.words.length > 0);
+  const placed = lines.map(placeLine);
+  const operators = placed.map((line, i) => {
+    const shown = lineOperators(line, placed, fonts, name).join("\n");
+    const language = lines[i].language ?? page.language ?? "";
+    return isLanguageTag(language) ? `/Span<</Lang(${language})>>BDC\n${shown}\nEMC` : shown;
+  });
+  if (used.size === 0) return { content: "", fonts: "" };
   const content = [`q ${numbers(toPage)} cm BT 3 Tr 0 Tc 0 Tw 0 Ts`, ...operators, "ET Q"].join("\n");
-  // This also wraps the page's own content in q and Q, so that its last transform does not move the text.
-  page.addContentStream(page.context.register(page.context.flateStream(content)));
-  for (const font of used) page.setFontDictionary(PDFName.of(`Galley${font}`), fonts.ref(font));
+  return { content, fonts: [...used].map((font) => `/${prefix}${font} ${fonts.ref(font)}`).join("") };
 }

@@ -1,3 +1,4 @@
+import type { Bytes } from "../../bytes.ts";
 import { END_OF_IMAGE, headerSegments, START_OF_SCAN } from "../../decode/jpeg.ts";
 import { type Directory, stripsOf } from "../../decode/tiff.ts";
 
@@ -29,7 +30,7 @@ function split(strip: Buffer, height: number): { head: Buffer; data: Buffer; blo
  * Joins the strips of a JPEG-compressed TIFF page into one JPEG without decoding them. Each strip is coded afresh,
  * just as data is after a restart marker. Gives nothing when the page is stored another way.
  */
-export function jpegInTiff(bytes: Buffer, directory: Directory): Buffer | undefined {
+export function jpegInTiff(bytes: Bytes, directory: Directory): Buffer | undefined {
   const { values } = directory;
   const [height] = values("height");
   if (values("compression")[0] !== JPEG_COMPRESSION || !PHOTOMETRICS.includes(values("photometric")[0]))

@@ -96,6 +96,8 @@ class Sheet:
             self.marks[place] = torch.from_numpy(mark(page)).to(device)
         self.boxes = torch.tensor([[page[key] for key in ("left", "top", "width", "height")] for page in pages], device=device).float()
         self.weights = (self.boxes[:, 2] * self.boxes[:, 3]).sqrt()
+        # Printed pages are few.
+        self.weights *= torch.tensor([1 + any(line["kind"] == "print" for line in page["lines"]) for page in pages], device=device)
 
     def crops(self, count: int, side: int, varied: bool = True) -> Crops:
         def uniform(low: float, high: float) -> Tensor:

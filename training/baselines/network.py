@@ -15,7 +15,7 @@ USUAL_SIZE = 8.0
 def convolution(inputs: int, outputs: int, stride: int = 1, along: int = 1, kernel: int = 3) -> nn.Sequential:
     padding = (kernel - 1) // 2
     layer = nn.Conv2d(inputs, outputs, kernel, stride, (padding, padding * along), (1, along), bias=False)
-    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU())
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs, momentum=0.02), nn.ReLU())
 
 
 class Residual(nn.Sequential):

@@ -11,6 +11,8 @@ from crops import Crops, Sheet
 from torch import Tensor
 from torch.nn import functional
 
+NORMALISED_SHARE = 0.3
+
 
 def losses(planes: Tensor, truth: Crops) -> dict[str, Tensor]:
     is_line = (truth.kind == crops.HAND) | (truth.kind == crops.PRINT)
@@ -50,13 +52,13 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=8, help="in all, with loading")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--batch", type=int, default=24)
+    parser.add_argument("--side", type=int, default=384, help="of a crop, in pixels; a multiple of 32")
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--every", type=int, default=1, help="load only one page in this many, for a trial")
     options = parser.parse_args()
     end = time.time() + 60 * options.minutes
     torch.set_num_threads(1)
     torch.backends.cudnn.benchmark = True
-    on_gpu = options.device != "cpu"
 
     model = network.BaselineMap().to(options.device, memory_format=torch.channels_last)
     if options.checkpoint.exists():
@@ -68,7 +70,6 @@ def main() -> None:
     def report(step: int, parts: dict[str, Tensor]) -> None:
         with torch.no_grad():
             kept_aside = losses(model.eval()(held_out.pages), held_out)
-        model.train()
         print(f"step {step}: {describe(parts)} | held out: {describe(kept_aside)}", flush=True)
         torch.save({name: value.cpu() for name, value in model.state_dict().items()}, options.checkpoint)
 
@@ -77,15 +78,17 @@ def main() -> None:
     while (now := time.time()) < end:
         step += 1
         optimiser.param_groups[0]["lr"] = options.rate * min(step / 100, 1, 1.4 * (end - now) / (end - start))
-        truth = sheet.crops(options.batch, 384)
-        with torch.autocast("cuda" if on_gpu else "cpu", torch.bfloat16, enabled=on_gpu):
+        # A small batch normalises by its own few pages, which reading cannot do, so the later steps use fixed statistics.
+        model.train(now - start < NORMALISED_SHARE * (end - start))
+        truth = sheet.crops(options.batch, options.side)
+        with torch.autocast(torch.device(options.device).type, torch.bfloat16):
             planes = model(truth.pages.contiguous(memory_format=torch.channels_last))
         parts = losses(planes.float(), truth)
         optimiser.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 2.0)
         optimiser.step()
-        if now - reported > 40:
+        if now - reported > 90:
             reported = now
             report(step, parts)
     report(step, parts)

@@ -58,8 +58,8 @@ const lineModels = new WeakMap<LineRecogniser, Map<string, LineModel>>();
 export function lineModelOf(recogniser: LineRecogniser, languages: Language[]): LineModel {
   const known = lineModels.get(recogniser) ?? new Map<string, LineModel>();
   const key = languages.map(({ code }) => code).join();
-  const { alphabet, ngramWeight, sharesLookAlikes } = recogniser;
-  const model = known.get(key) ?? new LineModel(alphabet, languages, ngramWeight, sharesLookAlikes);
+  const { alphabet, ngramWeight, sharesLookAlikes, search } = recogniser;
+  const model = known.get(key) ?? new LineModel(alphabet, languages, ngramWeight, sharesLookAlikes, search);
   lineModels.set(recogniser, known.set(key, model));
   return model;
 }

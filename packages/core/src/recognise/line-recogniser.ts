@@ -1,6 +1,7 @@
 import type { Writing } from "../settings.ts";
 import type { Language } from "./language/language.ts";
 import type { Calibration } from "./network/confidence.ts";
+import type { Search } from "./network/line-model.ts";
 import type { Network } from "./network/network.ts";
 import type { Skimming } from "./network/skim.ts";
 import type { StripGeometry } from "./network/strip.ts";
@@ -12,6 +13,8 @@ export interface RecogniserEntry {
   strip: StripGeometry;
   /** The power to which the n-gram's probabilities are raised. */
   ngramWeight: number;
+  /** By default, the search that suits print. */
+  search?: Search;
   /** Whether letters that look alike in several scripts are one class. */
   sharesLookAlikes: boolean;
   /** The codes of the model's languages that it reads; all of them when absent. */

@@ -6,15 +6,19 @@ import { type Frames, RIVALS } from "./frames.ts";
 
 /** A class is tried at a frame when the network gives it this chance. */
 const LEAST_EMISSION = 0.002;
-/** States are dropped below this share of the best one, or past this number. */
-const BEAM = 2e-4;
-const MOST_STATES = 12;
-/** The states that one step can reach. */
-const REACHED = MOST_STATES * RIVALS;
 
-/** Nats. No character costs more than the cap, so names and foreign words stay readable; each gets the usual cost back. */
+export interface Search {
+  /** States are dropped below this share of the best one, or past this number. */
+  beam: number;
+  states: number;
+  /** Nats that each character gets back, so that the n-gram does not favour leaving characters out. */
+  refund: number;
+}
+
+const SEARCH: Search = { beam: 2e-4, states: 12, refund: 2.6 };
+
+/** Nats. No character costs more than the cap, so names and foreign words stay readable. */
 const COST_CAP = 9;
-const USUAL_COST = 2.6;
 /** Nats: the cap for figures and signs, of which running text says little. */
 const SIGN_CAP = 7;
 /** Nats: for changing script between words and within one, and for a letter in a script that has no n-gram. */
@@ -77,9 +81,9 @@ export class LineModel {
   private readonly cases: Int32Array;
   private readonly transitions: Float64Array;
   /** The states of two steps, one in each half. */
-  private readonly contexts = new Int32Array(2 * REACHED);
-  private readonly classes = new Int32Array(2 * REACHED);
-  private readonly scores = new Float64Array(2 * REACHED);
+  private readonly contexts: Int32Array;
+  private readonly classes: Int32Array;
+  private readonly scores: Float64Array;
   /** The context that the last `transition` led to. */
   private context = 0;
 
@@ -87,11 +91,20 @@ export class LineModel {
    * @param languages At most one for each script. Lines begin in the script of the first.
    * @param weight The power to which the n-grams' probabilities are raised.
    */
-  constructor(alphabet: string, languages: Priced[], weight: number, sharesLookAlikes = false) {
+  constructor(
+    alphabet: string,
+    languages: Priced[],
+    weight: number,
+    sharesLookAlikes = false,
+    private readonly search = SEARCH,
+  ) {
     this.scripts = scriptModels(alphabet, languages, sharesLookAlikes);
     this.isPriced = languages.length > 0;
     this.cases = Int32Array.of(-1, ...[...alphabet].map(caseOf));
-    this.transitions = new Float64Array(512).map((_, steps) => Math.exp(weight * (USUAL_COST - steps * COST_STEP)));
+    this.contexts = new Int32Array(2 * RIVALS * search.states);
+    this.classes = new Int32Array(this.contexts.length);
+    this.scores = new Float64Array(this.contexts.length);
+    this.transitions = new Float64Array(512).map((_, steps) => Math.exp(weight * (search.refund - steps * COST_STEP)));
   }
 
   /** Step t + 1 is frame t, and an arc's label is the class of the character that it begins, or 0. Valid until the next call. */
@@ -113,14 +126,15 @@ export class LineModel {
     const { trellis, contexts, classes, scores } = this;
     const firstNode = trellis.firstNode[frame];
     const nextNode = trellis.nodeCount;
-    const first = (frame & 1) * REACHED;
+    const { beam, states } = this.search;
+    const first = (frame & 1) * RIVALS * states;
     const end = first + nextNode - firstNode;
-    const start = REACHED - first;
-    const least = end - first > MOST_STATES ? this.leastKept(first, end) : BEAM;
+    const start = RIVALS * states - first;
+    const least = end - first > states ? this.leastKept(first, end) : beam;
     trellis.beginStep();
     let stop = start;
     let best = 0;
-    for (let state = first, used = 0; state < end && used < MOST_STATES; state++) {
+    for (let state = first, used = 0; state < end && used < states; state++) {
       if (scores[state] < least) continue;
       used++;
       for (let at = RIVALS * frame, last = at + RIVALS; at < last; at++) {
@@ -146,7 +160,7 @@ export class LineModel {
   }
 
   private leastKept(first: number, end: number): number {
-    return Math.max(BEAM, this.scores.slice(first, end).sort()[end - first - MOST_STATES]);
+    return Math.max(this.search.beam, this.scores.slice(first, end).sort()[end - first - this.search.states]);
   }
 
   /** The weight of beginning a character in `context`, which moves on past it. */

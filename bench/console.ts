@@ -2,8 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, existsSync, linkSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pidusage from "pidusage";
@@ -17,15 +16,16 @@ const FOLDER_SOURCES = 1000;
 const [given, count = "100000"] = process.argv.slice(2);
 if (!given) throw new Error("give a folder of results to multiply");
 
-const folder = mkdtempSync(join(tmpdir(), "galley-bench-"));
-process.once("exit", () => rmSync(folder, { recursive: true }));
+// It is kept, since indexing it takes minutes. Delete it to measure that again.
+const folder = `.cache/bench-console-${count}`;
 const results = join(folder, "results");
+const isNew = !existsSync(results);
 const originals = (readdirSync(given, { recursive: true }) as string[]).filter((path) =>
   /^(?!.*_galley).*\.json$/.test(path),
 );
-for (let i = 0; i < Number(count); i++) {
+for (let i = 0; isNew && i < Number(count); i++) {
   const [box, place] = [Math.floor(i / FOLDER_SOURCES), i % FOLDER_SOURCES];
-  const original = join(folder, `original-${place % originals.length}`);
+  const original = join(folder, `original-${i % originals.length}`);
   if (i < originals.length) cpSync(join(given, originals[place]), original);
   if (place === 0) mkdirSync(join(results, `box-${box}`), { recursive: true });
   linkSync(original, join(results, `box-${box}/${place}.tif.json`));
@@ -54,7 +54,7 @@ async function session(start: string, isThorough: boolean): Promise<string> {
   while ((await ask<Overview>("overview")).indexing) await sleep(1500);
   await lap(`${start}, until storage has been looked through`);
 
-  const [{ name, page }] = (await ask<Listing>("pages?show=read&order=errors")).rows;
+  const [{ name, page }] = (await ask<Listing>("pages?show=uncorrected&search=the&order=errors")).rows;
   const sheet = `page?${new URLSearchParams({ name, page: String(page) })}`;
   const { source, page: shown } = await ask<Sheet>(sheet);
   const fields = (shown as ShownPage).blocks.flatMap((block) => block.fields).filter((field) => !field.cell);
@@ -72,6 +72,7 @@ async function session(start: string, isThorough: boolean): Promise<string> {
     "a search for a word with near misses": (i) => search(words[i], i, "&near=1"),
     "a search for a phrase": (i) => search(`"${fields[2 * i].text.split(" ").slice(0, 3).join(" ")}"`, i),
     "a search for the": (i) => search("the", i),
+    "a search for a*": (i) => search("a*", i),
     'a search for "of the"': (i) => search('"of the"', i),
     "the totals of a folder": (i) => ask(`overview?folder=box-${i}/`),
     "opening a page": () => Promise.all([ask(sheet), ask(sheet.replace("page", "position"))]),
@@ -94,8 +95,8 @@ function time(what: string, ...args: string[]): void {
   execFileSync("bash", ["-c", script, "", process.execPath, BIN, ...args], { stdio: "inherit" });
 }
 
-await session("first start", false);
-const word = await session("second start", true);
+if (isNew) await session("first start", false);
+const word = await session("a later start", true);
 console.log(`index: ${(statSync(join(results, "_galley/index.sqlite")).size / 2 ** 20).toFixed(0)} MB`);
 await sleep(2500);
 time("galley search, after a change", "search", results, word, "--limit", "25");

@@ -83,8 +83,9 @@ export class Selector {
     const { folder, search, show, band } = filter;
     const [parts, values] = [[show ? KINDS[show] : "1"], {} as Values];
     if (folder) {
-      parts.push("substr(folder, 1, length(:folder)) = :folder");
-      values.folder = folder;
+      // The digit 0 is the character after the slash.
+      parts.push("folder >= :folder AND folder < :end");
+      Object.assign(values, { folder, end: `${folder.slice(0, -1)}0` });
     }
     if (band !== undefined) {
       parts.push("band = :band");

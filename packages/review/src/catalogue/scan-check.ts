@@ -17,6 +17,13 @@ interface Indexed {
   verified: string | null;
 }
 
+/** Galley 0.1 stored only a file's size and its rounded time. A checksum would mean reading every scan again. */
+function isSameRevision(now: string, stored: string): boolean {
+  const [, size, time] = /^(\d+):(.{23}Z)$/.exec(stored) ?? [];
+  const [, sizeNow, timeNow] = /^(\d+):(.{23}Z)/.exec(now) ?? [];
+  return now === stored || (size === sizeNow && Math.abs(Date.parse(time) - Date.parse(timeNow)) <= 1);
+}
+
 /**
  * Gives the sources whose scan has changed or gone, by name. One that is out of reach is not among them.
  * @param sources Where the scans are now, if they have moved.
@@ -34,8 +41,7 @@ export async function staleScans(
     if (!isReachable || !(moved || isWithinReach(source.uri, resultUri))) return [];
     try {
       const revision = (await store.stat(moved ?? source.uri))?.revision;
-      // Galley 0.1 stored only the start of a file's revision. A checksum would mean reading every scan again.
-      if (revision && (revision === verified || `${revision}:`.startsWith(`${source.revision}:`))) return [];
+      if (revision && (revision === verified || isSameRevision(revision, source.revision))) return [];
       const state = revision ? await sourceState(store, resultUri, { source } as ResultHead, moved) : "gone";
       if (state === "changed" || state === "gone") stale.set(name, state);
       return state === "same" && revision ? [{ name, revision }] : [];

@@ -115,3 +115,27 @@ test("the library runs a folder, and submits, follows and retries a batch", asyn
   await writeFile(join(input, "b.png"), await slip(1));
   expect(await fleet.follow(await fleet.retry(batch.batch))).toMatchObject({ done: 2, failed: 0 });
 });
+
+test("volumes are written before a batch ends, a gap in one is reported, and a watch renews them", async () => {
+  const site = await openSite();
+  const pages = { "in/book/10.png": await slip(1), "in/book/2.png": await slip(0), "in/torn/1.png": await slip(2) };
+  await site.bucket.put({ ...pages, "in/torn/2.png": "" });
+  await site.json([...site.submission("b"), "--volume", "--format", "txt"]);
+  await site.json([...site.submission("b"), "--volume", "--format", "md"]);
+  await site.worker();
+  const { volumeFailures } = await site.until("b", ({ complete }) => complete);
+  expect(volumeFailures).toMatchObject([{ uri: site.bucket.uri("out/torn") }]);
+  expect(await site.json(["status", "b", "--out", site.bucket.uri("out")])).toMatchObject({ volumeFailures });
+  expect(await site.bucket.keys("out/book.")).toEqual(["out/book.md", "out/book.txt"]);
+  const [first, second] = (await site.bucket.text("out/book.txt")).split("\f");
+  expect(first).toContain(JSON.parse(await site.bucket.text("out/book/2.png.json")).pages[0].lines[0].text);
+
+  const { run } = await site.peek("b");
+  site.start([...site.submission("b"), "--volume", "--format", "txt", "--watch"]);
+  await site.until("b", (status) => status.run !== run && status.total === 4 && status.complete);
+  await site.bucket.put({ "in/book/3.png": await slip(1) });
+  expect(await site.until("b", ({ done, complete }) => done === 4 && complete)).toMatchObject({ volumeFailures });
+  expect((await site.bucket.text("out/book.txt")).split("\f")).toEqual([first, second, second]);
+  await site.bucket.put({ "in/torn/2.png": await slip(3) });
+  expect(await site.until("b", ({ done, complete }) => done === 5 && complete)).not.toHaveProperty("volumeFailures");
+});

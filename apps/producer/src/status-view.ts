@@ -21,7 +21,8 @@ export function describe(status: BatchStatus): string {
   const causes = status.failures.map(
     ({ code, count, example }) => `${count} failed as ${code}, such as ${example.uri}: ${example.message}`,
   );
-  const lines = [...causes, `Results: ${status.out}`];
+  const volumes = (status.volumeFailures ?? []).map(({ uri, message }) => `The volume ${uri} failed: ${message}`);
+  const lines = [...causes, ...volumes, `Results: ${status.out}`];
   if (status.failed) lines.push(`Every failure: galley status ${status.batch} --list failed`);
   return [batchTable([status]), ...lines.map(printable)].join("\n");
 }

@@ -2,9 +2,10 @@
  * The feeder keeps a batch's queue topped up from its stored listing, and writes its record. It runs only when
  * something has happened to the batch, so a batch that is waiting costs nothing.
  */
-import { BatchRecords, type BatchStatus, isPending, statusOf, withOutcomes } from "@galley/jobs";
-import { type Fleet, jobPriority, type LiveRun, type Pace, type RunId, type SourceJob, wake } from "@galley/jobs/queue";
+import { BatchRecords, type BatchStatus, isPending, statusOf, type VolumeFailure, withOutcomes } from "@galley/jobs";
+import { type Fleet, jobPriority, type LiveRun, type Pace, type RunId, type SourceJob, type VolumesJob, wake } from "@galley/jobs/queue";
 import type { Entry, Outcome, SourceEntry } from "@galley/storage";
+import { sharesOf } from "./volumes.ts";
 
 /** The queue holds this many seconds of a batch's work, within bounds that keep Redis small. */
 const AHEAD = { seconds: 20, least: 1000, most: 20_000 };
@@ -93,16 +94,31 @@ class Round {
     return running ? this.enqueue(chunk, entries) : 0;
   }
 
+  /** Gives the volumes that failed, or nothing while some are still with the workers. */
+  private async volumes({ submission, shares = {}, volumeFailures = [] }: LiveRun): Promise<VolumeFailure[] | undefined> {
+    const { chunks } = submission.listing;
+    const all = Array.from({ length: sharesOf(submission) }, (_, share) => share);
+    const jobs = all.filter((share) => shares[share]?.chunks !== chunks).map((share): VolumesJob => ({ kind: "volumes", ...this.id, share, chunks }));
+    await this.fleet.queue.add(jobs, { priority: jobPriority(submission.priority, true) });
+    if (jobs.length) return undefined;
+    const renewed = new Set(all.flatMap((share) => shares[share].renewed));
+    return [...volumeFailures.filter(({ uri }) => !renewed.has(uri)), ...all.flatMap((share) => shares[share].failures)];
+  }
+
   /** The summary is stored, and its notice queued, before Redis says that the run has ended. */
   async finish(final: LiveRun): Promise<BatchStatus | undefined> {
     const { submission, tally, next } = final;
     const whole = tally.done + tally.failed === tally.total && next === submission.listing.chunks;
     if (final.state === "paused" || (!whole && final.state !== "cancelled")) return undefined;
-    const state = whole && !(submission.watch && final.state === "cancelled") ? "complete" : "cancelled";
-    const status = statusOf(submission, { ...final, state, finished: new Date().toISOString() });
+    // A cancel that comes after the last source still stops a watch, or volumes that are yet to be written.
+    const isCut = final.state === "cancelled" && (!whole || submission.watch || submission.plan.volume);
+    const volumeFailures = final.state === "cancelled" ? [] : await this.volumes(final);
+    if (!volumeFailures) return undefined;
+    const state = isCut ? "cancelled" : "complete";
+    const status = statusOf(submission, { ...final, state, volumeFailures, finished: new Date().toISOString() });
     await this.records.writeReport(submission, "summary", status);
     if (await this.records.owesNotice(submission, status)) await this.fleet.queue.notify(submission, status);
-    await this.fleet.ledger.finish(submission, state, status.finished as string);
+    await this.fleet.ledger.finish(submission, status);
     return status;
   }
 

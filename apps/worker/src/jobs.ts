@@ -18,6 +18,8 @@ import type { Logger } from "pino";
 import { feed } from "./feeder.ts";
 import type { Metrics } from "./metrics.ts";
 import type { ModelCache } from "./models.ts";
+import { type VolumesJob, wake } from "@galley/jobs/queue";
+import { writeShare } from "./volumes.ts";
 import type { BatchWatchdog } from "./watchdog.ts";
 
 /** A job that has lost this many workers is started alone, so that if it is the killer it takes no other along. */
@@ -67,6 +69,7 @@ export class Jobs {
     try {
       if (data.kind === "feed") await this.feed(job, data, log);
       else if (data.kind === "notify") await this.notify(job, data, log);
+      else if (data.kind === "volumes") await this.volumes(data, log);
       else await this.admit(job as ReadingJob, log);
     } catch (error) {
       if (error instanceof DelayedError || error instanceof WaitingChildrenError) throw error;
@@ -87,6 +90,17 @@ export class Jobs {
     if (!ended) return;
     const { state, total, done, failed, pending, skipped } = ended;
     log.info({ state, total, done, failed, pending, skipped }, "batch ended");
+  }
+
+  private async volumes(data: VolumesJob, log: Logger): Promise<void> {
+    const { fleet, watchdog, context } = this.services;
+    await watchdog.confirm(data);
+    const run = (await fleet.ledger.read(data.batch))?.current;
+    if (run?.state !== "running" || run.submission.run !== data.run || run.submission.listing.chunks !== data.chunks) return;
+    const outcome = await writeShare(context, run.submission, data);
+    for (const { uri, code, message } of outcome.failures) log.warn({ volume: uri, code, error: message }, "volume failed");
+    await fleet.ledger.noteShare(data, data.share, { ...outcome, chunks: data.chunks });
+    await wake(fleet, data);
   }
 
   /** The notice is marked in storage only after every receiver has taken it, so each gets it at least once. */

@@ -9,7 +9,7 @@ import {
   type OpenListing,
   type RunState,
   type Standing,
-  type SteeredState,
+  type SteeredState, type VolumeFailure,
   statusOf,
   whileListing,
 } from "./status.ts";
@@ -45,6 +45,15 @@ export interface Pace {
   recorded: Record<number, number>;
 }
 
+/** What became of one share of a run's volumes. */
+export interface VolumeShare {
+  /** The listing's length at the time. A watched run needs its volumes again once that has grown. */
+  chunks?: number;
+  failures: VolumeFailure[];
+  /** Volumes that had failed at an earlier end of the run, and were written again. */
+  renewed: string[];
+}
+
 export interface LiveRun extends Standing {
   submission: ListedSubmission;
   /** Rises with each pause, resume and cancel. */
@@ -55,6 +64,7 @@ export interface LiveRun extends Standing {
   /** When its feeder last ran. */
   fed?: number;
   pace?: Pace;
+  shares?: Record<number, VolumeShare>;
 }
 
 export interface LiveBatch {
@@ -85,6 +95,10 @@ function runOf(batch: string, fields: Record<string, string>): LiveRun {
     state: fields.state as RunState,
     epoch: Number(fields.epoch),
     next: Number(fields.next),
+    shares: Object.fromEntries(
+      Object.entries(fields).flatMap(([name, json]) => (name.startsWith("share:") ? [[name.slice(6), JSON.parse(json)]] : [])),
+    ),
+    volumeFailures: JSON.parse(fields.volumeFailures ?? "[]"),
     due: fields.due as Due | undefined,
     fed: Number(fields.fed ?? 0),
     pace: fields.pace ? undated<Pace>(fields.pace).value : undefined,
@@ -142,7 +156,8 @@ export class Ledger {
       [`cause:${code}`, count],
       [`example:${code}`, JSON.stringify(example)],
     ]);
-    const fields = Object.entries({ submission: JSON.stringify(submission), state, epoch, ...tally });
+    const volumeFailures = JSON.stringify(standing.volumeFailures ?? []);
+    const fields = Object.entries({ submission: JSON.stringify(submission), state, epoch, ...tally, volumeFailures });
     const values = [replacing, submission.listing.chunks, finished, ...fields.flat(), ...causes.flat()];
     const changed = await this.call("commit", submission, ...values);
     await fromRedis(this.redis.sadd(NAMES, submission.batch));
@@ -200,6 +215,10 @@ export class Ledger {
     await this.call("note", id, name, dated(value));
   }
 
+  async noteShare(id: RunId, share: number, outcome: VolumeShare): Promise<void> {
+    await this.call("note", id, `share:${share}`, JSON.stringify(outcome));
+  }
+
   async openChunk(id: RunId, chunk: number, pending: number): Promise<boolean> {
     return Boolean(await this.call("openChunk", id, chunk, pending));
   }
@@ -238,8 +257,9 @@ export class Ledger {
     await this.call("closeChunk", id, chunk, recorded);
   }
 
-  async finish(submission: ListedSubmission, state: RunState, finished: string): Promise<void> {
-    await this.call("finish", submission, state, finished, submission.listing.chunks);
+  async finish(submission: ListedSubmission, { state, finished, volumeFailures = [] }: BatchStatus): Promise<void> {
+    const { chunks } = submission.listing;
+    await this.call("finish", submission, state, finished as string, chunks, JSON.stringify(volumeFailures));
   }
 
   private call<T>(script: Script, { batch, run }: RunId, ...values: (string | number)[]): Promise<T> {

@@ -35,6 +35,12 @@ export interface NotifyJob extends RunId, History {
   summary: BatchStatus;
 }
 
+export interface VolumesJob extends RunId, History {
+  kind: "volumes";
+  share: number;
+  chunks: number;
+}
+
 export interface SourceJob extends Place, History {
   kind: "source";
   source: Source;
@@ -46,7 +52,7 @@ export interface PagesJob extends Place, History, Omit<Share, "status"> {
   kind: "pages";
 }
 
-export type JobData = FeedJob | NotifyJob | SourceJob | PagesJob;
+export type JobData = FeedJob | NotifyJob | VolumesJob | SourceJob | PagesJob;
 
 /** Lower runs first. A document that is under way goes before the rest of its batch, and feeders before all. */
 export function jobPriority(priority: Priority, underWay: boolean): number {
@@ -56,6 +62,7 @@ export function jobPriority(priority: Priority, underWay: boolean): number {
 /** Ids are fixed by a job's place, so adding one again while it exists does nothing. BullMQ forbids colons. */
 function idOf(data: JobData, round = 0): string {
   if (data.kind === "feed") return `feed-${data.run}`;
+  if (data.kind === "volumes") return `volumes-${data.run}-${data.chunks}-${data.share}`;
   if (data.kind === "notify") return `notify-${data.run}-${Date.parse(data.summary.finished as string)}`;
   const source = `source-${data.run}-${data.chunk}-${data.index}`;
   return data.kind === "source" ? source : `${source}-${round}-page-${data.numbers[0]}`;

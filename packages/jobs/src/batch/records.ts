@@ -118,6 +118,11 @@ export class BatchRecords {
     return this.writeJson(this.fileAt(run, "control"), { version: BATCH_VERSION, state, epoch });
   }
 
+  /** How the run last ended, even if its listing has grown since. */
+  readSummary(run: string): Promise<BatchStatus | undefined> {
+    return this.readJson(this.fileAt(run, "summary"));
+  }
+
   /** A run's last stored status, and the epoch of its last control. */
   async readState(submission: ListedSubmission): Promise<{ report: BatchStatus; epoch: number }> {
     const { run, listing } = submission;

@@ -137,10 +137,10 @@ if not whole and field('state') ~= 'cancelled' then return false end
 redis.call('DEL', chunk(ARGV[2]))
 return redis.call('HDEL', open, ARGV[2])`,
 
-  /** ARGV[2] is the last state, ARGV[3] the time, and ARGV[4] the number of chunks, which may have grown since. */
+  /** ARGV[2] is the last state, ARGV[3] the time, ARGV[4] the number of chunks, and ARGV[5] the failed volumes. */
   finish: `${CURRENT_RUN}
 if tonumber(ARGV[4]) < (tonumber(field('chunks')) or 0) then return false end
-redis.call('HSET', batch, 'state', ARGV[2], 'finished', ARGV[3])
+redis.call('HSET', batch, 'state', ARGV[2], 'finished', ARGV[3], 'volumeFailures', ARGV[5])
 return redis.call('EXPIRE', batch, ${REMEMBER_SECONDS})`,
 };
 

@@ -1,9 +1,13 @@
-import { emptyTally, type Tally } from "@galley/storage";
+import { emptyTally, type Failure, type Tally } from "@galley/storage";
 import { BATCH_VERSION, type Cause, type ListedSubmission, type Priority } from "./submission.ts";
 
 /** The states that a user can ask for. */
 export type SteeredState = "running" | "paused" | "cancelled";
 export type RunState = SteeredState | "complete";
+
+export interface VolumeFailure extends Failure {
+  uri: string;
+}
 
 /** What `galley status --json` prints for a batch. total = done + failed + pending. */
 export interface BatchStatus extends Tally {
@@ -15,6 +19,8 @@ export interface BatchStatus extends Tally {
   pagesPerSecond: number;
   secondsLeft: number | null;
   failures: Cause[];
+  /** Volumes that lack a page or could not be written. It is there only when the run has ended with some. */
+  volumeFailures?: VolumeFailure[];
   /** Why the batch is not moving, if a worker or the lack of a producer says so. */
   problem: string | null;
   out: string;
@@ -29,6 +35,7 @@ export interface Standing {
   state: RunState;
   tally: Tally;
   failures: Cause[];
+  volumeFailures?: VolumeFailure[];
   /** Recent speed, per second. */
   rates?: { sources: number; pages: number };
   problem?: string;
@@ -53,6 +60,7 @@ export function statusOf(submission: ListedSubmission, standing: Standing): Batc
     pagesPerSecond: Number((rates?.pages ?? overall).toFixed(2)),
     secondsLeft: pending === 0 ? 0 : rates?.sources ? Math.round(pending / rates.sources) : null,
     failures: failures.toSorted((a, b) => b.count - a.count),
+    ...(finished && standing.volumeFailures?.length ? { volumeFailures: standing.volumeFailures } : {}),
     problem: state === "running" ? problem : null,
     ...{ out: plan.out, run, priority, submitted, finished },
   };
@@ -61,7 +69,7 @@ export function statusOf(submission: ListedSubmission, standing: Standing): Batc
 export function standingOf(report: BatchStatus): Standing {
   const { state, total, done, failed, skipped, reused, pages, failures, finished } = report;
   const tally = { total, done, failed, skipped, reused, pages };
-  return { state: state as RunState, tally, failures, finished: finished ?? undefined };
+  return { state: state as RunState, tally, failures, volumeFailures: report.volumeFailures, finished: finished ?? undefined };
 }
 
 /** A running batch that is known not to be moving, whatever its speed was. */

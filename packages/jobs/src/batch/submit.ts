@@ -33,7 +33,7 @@ export function nameOf({ batch, selection, plan }: Request): string {
 }
 
 /** What two requests must agree on to be served by one run. */
-export function termsOf({ plan: { out, formats, force, ...rest }, models }: Request): string {
+export function termsOf({ plan: { out, formats, volume, force, ...rest }, models }: Request): string {
   return shortDigest(rest, models);
 }
 
@@ -47,10 +47,11 @@ function inheriting(request: Request, { submission: earlier }: LiveRun): Request
     );
   }
   const formats = [...new Set([...earlier.plan.formats, ...plan.formats])];
+  const volume = (earlier.plan.volume ?? plan.volume) && [...new Set([earlier.plan, plan].flatMap((each) => each.volume ?? []))];
   const notify = [...new Set([...(earlier.notify ?? []), ...(request.notify ?? [])])];
   return {
     ...request,
-    plan: { ...plan, formats, force: plan.force || earlier.plan.force },
+    plan: { ...plan, formats, volume, force: plan.force || earlier.plan.force },
     ...(notify.length > 0 && { notify }),
   };
 }

@@ -161,6 +161,7 @@ function continues({ submission, state }: LiveRun, request: Request): boolean {
     submission.priority === request.priority &&
     submission.plan.force === request.plan.force &&
     formats.every((format) => submission.plan.formats.includes(format)) &&
+    (request.plan.volume ?? []).every((format) => submission.plan.volume?.includes(format)) &&
     (request.notify ?? []).every((url) => submission.notify?.includes(url))
   );
 }

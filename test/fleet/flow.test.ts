@@ -98,6 +98,9 @@ test("the library runs a folder, and submits, follows and retries a batch", asyn
   const summary = await galley.readFolder(input, { out: here, formats: ["alto"] });
   expect(summary).toMatchObject({ done: 1, failures: [{ uri: join(input, "b.png"), code: "empty" }] });
   expect(await filesIn(here)).toContain("a_zip/0000.png.alto.xml");
+  const compared = [];
+  for await (const page of galley.compare(here, await folderWith({ "0000.txt": "xqj wvvk" }))) compared.push(page);
+  expect(compared).toMatchObject([{ name: "a_zip/0000.png", comparison: { better: "galley" } }]);
 
   const fleet = await openFleet({ redisUrl: site.redis.url });
   onTestFinished(() => fleet.close());

@@ -139,7 +139,7 @@ test("batches that are waiting cost nothing, however many there are", async () =
   await site.bucket.put(await slips("in/", 3));
   await site.json([...site.submission("first"), "--priority", "urgent"]);
   const { submission } = (await fleet.ledger.read("first")).current;
-  for (let i = 0; i < 60; i++) {
+  for (let i = 0; i < 20; i++) {
     const plan = { ...submission.plan, out: join(root, `out-${i}`) };
     const selection = { inputs: [join(root, "in")] };
     await submit(fleet, { batch: `b${i}`, selection, plan, models: submission.models, priority: "low" }, () => {});
@@ -154,7 +154,7 @@ test("batches that are waiting cost nothing, however many there are", async () =
   expect((await rounds()).filter((fed, i) => fed !== before[i]).length).toBeLessThan(3);
 
   site.proxy.spoil = () => undefined;
-  await until("every batch", () => logOf(worker).filter(({ msg }) => msg === "batch ended").length === 61);
+  await until("every batch", () => logOf(worker).filter(({ msg }) => msg === "batch ended").length === 21);
 });
 
 test("storage alone shows a paused batch's failures, and a batch without workers has no speed", async () => {

@@ -40,7 +40,8 @@ async function actOnBatch(flags: FollowFlags, act: (fleet: Fleet) => Promise<Bat
     let status = await act(fleet);
     if (flags.wait) status = await follow(fleet, status);
     console.log(flags.json ? JSON.stringify(status) : describe(status));
-    if (flags.wait && (status.done < status.total || status.volumeFailures || status.state === "cancelled")) process.exitCode = EXIT.someFailed;
+    if (flags.wait && (status.done < status.total || status.volumeFailures || status.state === "cancelled"))
+      process.exitCode = EXIT.someFailed;
   } finally {
     redis.disconnect();
   }

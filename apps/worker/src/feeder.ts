@@ -3,7 +3,16 @@
  * something has happened to the batch, so a batch that is waiting costs nothing.
  */
 import { BatchRecords, type BatchStatus, isPending, statusOf, type VolumeFailure, withOutcomes } from "@galley/jobs";
-import { type Fleet, jobPriority, type LiveRun, type Pace, type RunId, type SourceJob, type VolumesJob, wake } from "@galley/jobs/queue";
+import {
+  type Fleet,
+  jobPriority,
+  type LiveRun,
+  type Pace,
+  type RunId,
+  type SourceJob,
+  type VolumesJob,
+  wake,
+} from "@galley/jobs/queue";
 import type { Entry, Outcome, SourceEntry } from "@galley/storage";
 import { sharesOf } from "./volumes.ts";
 
@@ -95,14 +104,20 @@ class Round {
   }
 
   /** Gives the volumes that failed, or nothing while some are still with the workers. */
-  private async volumes({ submission, shares = {}, volumeFailures = [] }: LiveRun): Promise<VolumeFailure[] | undefined> {
+  private async volumes({ submission, shares = {} }: LiveRun): Promise<VolumeFailure[] | undefined> {
     const { chunks } = submission.listing;
     const all = Array.from({ length: sharesOf(submission) }, (_, share) => share);
-    const jobs = all.filter((share) => shares[share]?.chunks !== chunks).map((share): VolumesJob => ({ kind: "volumes", ...this.id, share, chunks }));
+    const jobs = all
+      .filter((share) => shares[share]?.chunks !== chunks)
+      .map((share): VolumesJob => ({ kind: "volumes", ...this.id, share, chunks }));
     await this.fleet.queue.add(jobs, { priority: jobPriority(submission.priority, true) });
     if (jobs.length) return undefined;
+    const { volumeFailures = [] } = (await this.records.readSummary(this.id.run)) ?? {};
     const renewed = new Set(all.flatMap((share) => shares[share].renewed));
-    return [...volumeFailures.filter(({ uri }) => !renewed.has(uri)), ...all.flatMap((share) => shares[share].failures)];
+    return [
+      ...volumeFailures.filter(({ uri }) => !renewed.has(uri)),
+      ...all.flatMap((share) => shares[share].failures),
+    ];
   }
 
   /** The summary is stored, and its notice queued, before Redis says that the run has ended. */

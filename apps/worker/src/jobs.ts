@@ -9,7 +9,15 @@ import {
   type Share,
 } from "@galley/jobs";
 import type { Fleet, NotifyJob } from "@galley/jobs/queue";
-import { type FeedJob, type JobData, jobPriority, type PagesJob, type SourceJob } from "@galley/jobs/queue";
+import {
+  type FeedJob,
+  type JobData,
+  jobPriority,
+  type PagesJob,
+  type SourceJob,
+  type VolumesJob,
+  wake,
+} from "@galley/jobs/queue";
 import { backoffMs, isPassing, isSourceFault, isWorking, messageOf, type Outcome, unavailable } from "@galley/storage";
 import { Semaphore } from "async-mutex";
 import { DelayedError, type Job, WaitingChildrenError } from "bullmq";
@@ -18,7 +26,6 @@ import type { Logger } from "pino";
 import { feed } from "./feeder.ts";
 import type { Metrics } from "./metrics.ts";
 import type { ModelCache } from "./models.ts";
-import { type VolumesJob, wake } from "@galley/jobs/queue";
 import { writeShare } from "./volumes.ts";
 import type { BatchWatchdog } from "./watchdog.ts";
 
@@ -96,9 +103,11 @@ export class Jobs {
     const { fleet, watchdog, context } = this.services;
     await watchdog.confirm(data);
     const run = (await fleet.ledger.read(data.batch))?.current;
-    if (run?.state !== "running" || run.submission.run !== data.run || run.submission.listing.chunks !== data.chunks) return;
+    if (run?.state !== "running" || run.submission.run !== data.run || run.submission.listing.chunks !== data.chunks)
+      return;
     const outcome = await writeShare(context, run.submission, data);
-    for (const { uri, code, message } of outcome.failures) log.warn({ volume: uri, code, error: message }, "volume failed");
+    for (const { uri, code, message } of outcome.failures)
+      log.warn({ volume: uri, code, error: message }, "volume failed");
     await fleet.ledger.noteShare(data, data.share, { ...outcome, chunks: data.chunks });
     await wake(fleet, data);
   }

@@ -2,9 +2,9 @@
 import { crc32 } from "node:zlib";
 import {
   BatchRecords,
+  type Expected,
   type JobContext,
   type ListedSubmission,
-  type Expected,
   withdrawRenamed,
   writePlannedVolumes,
 } from "@galley/jobs";
@@ -19,12 +19,18 @@ const MOST_FAILURES = 100;
 
 export function sharesOf({ listing, plan }: ListedSubmission): number {
   const { total } = listing.tally;
-  return plan.volume || total > MOST_FOR_RENAMES ? Math.min(SHARES.most, Math.ceil(total / SHARES.sources)) : Math.min(1, total);
+  return plan.volume || total > MOST_FOR_RENAMES
+    ? Math.min(SHARES.most, Math.ceil(total / SHARES.sources))
+    : Math.min(1, total);
 }
 
 const folderOf = ({ name }: SourceEntry): string => name.slice(0, name.lastIndexOf("/") + 1);
 
-export async function writeShare(context: JobContext, submission: ListedSubmission, { share }: VolumesJob): Promise<VolumeShare> {
+export async function writeShare(
+  context: JobContext,
+  submission: ListedSubmission,
+  { share }: VolumesJob,
+): Promise<VolumeShare> {
   const { plan, batch, run, listing } = submission;
   const records = new BatchRecords(context.store, plan.out, batch);
   const shares = sharesOf(submission);
@@ -49,10 +55,17 @@ export async function writeShare(context: JobContext, submission: ListedSubmissi
   for await (const entry of records.entries(submission)) {
     if (entry.status === "skipped" || shareOf(folderOf(entry)) !== share) continue;
     if (!grown.has(folderOf(entry)) && !(grown.has("") && !/\/./.test(folderOf(entry)))) continue;
-    expected.push({ name: entry.name, origin: entry.origin, error: entry.status === "failed" ? entry.error : undefined });
+    expected.push({
+      name: entry.name,
+      origin: entry.origin,
+      error: entry.status === "failed" ? entry.error : undefined,
+    });
   }
   const outcomes = await writePlannedVolumes(context, plan, expected);
   const failures = outcomes.flatMap(({ uri, error }) => (error ? { uri, ...error } : []));
   const before = new Set(earlier?.volumeFailures?.map(({ uri }) => uri));
-  return { failures: failures.slice(0, MOST_FAILURES), renewed: outcomes.map(({ uri }) => uri).filter((uri) => before.has(uri)) };
+  return {
+    failures: failures.slice(0, MOST_FAILURES),
+    renewed: outcomes.map(({ uri }) => uri).filter((uri) => before.has(uri)),
+  };
 }

@@ -6,6 +6,7 @@ import type { Result } from "@galley/formats/result";
 import type { Output } from "@galley/formats/write";
 import type { RecognitionSettings } from "@galley/jobs";
 import { readSource, writeResult } from "@galley/jobs";
+import type { ComparedPage } from "@galley/review/compare";
 import type { Source } from "@galley/storage";
 import { lastSegment, parseSource, spoolPath, UsageError } from "@galley/storage";
 import type { FleetOptions, GalleyFleet } from "./fleet.ts";
@@ -17,7 +18,7 @@ export type { FailedPage, Page, ReadPage, Result } from "@galley/formats/result"
 export type { BatchStatus } from "@galley/jobs";
 export type { BatchReference, FleetOptions, FollowOptions, GalleyFleet, SubmitOptions, WatchOptions } from "./fleet.ts";
 export type { FolderOptions, Inputs, RunOptions, RunSummary } from "./runs.ts";
-export type { Output, OutputOptions, RecognitionSettings, StoredFormat };
+export type { ComparedPage, Output, OutputOptions, RecognitionSettings, StoredFormat };
 
 /** A path, an s3:// URI, a URL, or a file's bytes. */
 export type Input = string | Uint8Array;
@@ -51,6 +52,8 @@ export interface Galley {
   write(result: Result, format: StoredFormat, options?: WriteOptions): Promise<Output[]>;
   /** Does what `galley ocr` does: stores results under `out`, and reads only what is not done. */
   readFolder(inputs: Inputs, options: FolderOptions): Promise<RunSummary>;
+  /** Sets stored results beside a folder of earlier OCR, as `galley compare` does, a page at a time. It stores nothing. */
+  compare(results: string, earlier: string): AsyncIterable<ComparedPage>;
   /** Ends the engine processes. A program does not exit until this is called. */
   close(): Promise<void>;
 }
@@ -107,6 +110,9 @@ export async function openGalley(options: GalleyOptions = {}): Promise<Galley> {
       const run = runOf(inputs, asked);
       checkModel(context.manifest, run.plan.settings);
       return runFolder(context, run, asked);
+    },
+    async *compare(results, earlier) {
+      yield* (await import("./compare.ts")).comparePages(context.store, options, results, earlier);
     },
     close: () => context.pool.close(),
   };

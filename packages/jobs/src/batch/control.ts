@@ -80,7 +80,10 @@ async function* failedAsPending(entries: AsyncIterable<Entry>): AsyncIterable<En
 }
 
 function hasRetries({ state, tally, submission, volumeFailures = [] }: LiveRun): boolean {
-  return tally.failed + volumeFailures.length > 0 || (state === "cancelled" && (tally.done < tally.total || Boolean(submission.plan.volume)));
+  return (
+    tally.failed + volumeFailures.length > 0 ||
+    (state === "cancelled" && (tally.done < tally.total || Boolean(submission.plan.volume)))
+  );
 }
 
 /** Starts a new run from the last one's record: what is done stays done, and all else is pending. */

@@ -9,8 +9,9 @@ import {
   type OpenListing,
   type RunState,
   type Standing,
-  type SteeredState, type VolumeFailure,
+  type SteeredState,
   statusOf,
+  type VolumeFailure,
   whileListing,
 } from "./status.ts";
 import { type ListedSubmission, parseVersioned } from "./submission.ts";
@@ -96,7 +97,9 @@ function runOf(batch: string, fields: Record<string, string>): LiveRun {
     epoch: Number(fields.epoch),
     next: Number(fields.next),
     shares: Object.fromEntries(
-      Object.entries(fields).flatMap(([name, json]) => (name.startsWith("share:") ? [[name.slice(6), JSON.parse(json)]] : [])),
+      Object.entries(fields).flatMap(([name, json]) =>
+        name.startsWith("share:") ? [[name.slice(6), JSON.parse(json)]] : [],
+      ),
     ),
     volumeFailures: JSON.parse(fields.volumeFailures ?? "[]"),
     due: fields.due as Due | undefined,

@@ -69,7 +69,13 @@ export function statusOf(submission: ListedSubmission, standing: Standing): Batc
 export function standingOf(report: BatchStatus): Standing {
   const { state, total, done, failed, skipped, reused, pages, failures, finished } = report;
   const tally = { total, done, failed, skipped, reused, pages };
-  return { state: state as RunState, tally, failures, volumeFailures: report.volumeFailures, finished: finished ?? undefined };
+  return {
+    state: state as RunState,
+    tally,
+    failures,
+    volumeFailures: report.volumeFailures,
+    finished: finished ?? undefined,
+  };
 }
 
 /** A running batch that is known not to be moving, whatever its speed was. */

@@ -47,7 +47,9 @@ function inheriting(request: Request, { submission: earlier }: LiveRun): Request
     );
   }
   const formats = [...new Set([...earlier.plan.formats, ...plan.formats])];
-  const volume = (earlier.plan.volume ?? plan.volume) && [...new Set([earlier.plan, plan].flatMap((each) => each.volume ?? []))];
+  const volume = (earlier.plan.volume ?? plan.volume) && [
+    ...new Set([earlier.plan, plan].flatMap((each) => each.volume ?? [])),
+  ];
   const notify = [...new Set([...(earlier.notify ?? []), ...(request.notify ?? [])])];
   return {
     ...request,

@@ -80,7 +80,7 @@ export class S3Clients {
         return by(unsigned, true);
       }
     };
-    if (access === "write") return by(false);
+    if (access === "write" || access === "delete") return by(false);
 
     const { unsigned } = route;
     try {

@@ -8,6 +8,7 @@ test.each([
   ["write", 400, "KMS.ThrottlingException", { passing: true }],
   ["read", 400, "TokenRefreshRequired", { passing: true }],
   ["read", 403, "AccessDenied", { code: "denied" }],
+  ["delete", 403, "AccessDenied", { code: "denied" }],
   ["read", 403, "InvalidObjectState", { code: "archived" }],
   ["write", 400, "KeyTooLongError", { code: "bad-name" }],
   // These would meet every source, so they must fail none.

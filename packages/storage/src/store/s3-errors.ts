@@ -1,7 +1,7 @@
 import { messageOf, ServiceError, SourceFailure } from "../errors.ts";
 import { splitS3 } from "./location.ts";
 
-export type Access = "read" | "write" | "list";
+export type Access = "read" | "write" | "delete" | "list";
 
 interface SdkError {
   name?: string;
@@ -42,9 +42,9 @@ export function classifyS3(error: unknown, access: Access, uri: string): Error {
   const status = $metadata?.httpStatusCode ?? 0;
   const cannot = (cause: string): string => `cannot ${access} ${uri}: ${cause}`;
   const lasting = (cause: string): Error => new ServiceError(cannot(cause), false);
-  // A refusal to read may concern this object alone. A refusal to write or list would fail every source.
+  // A refusal to read or delete may concern this object alone. A refusal to write or list would fail every source.
   const refused = (kind: string, cause: string): Error =>
-    access === "read" ? new SourceFailure(kind, cannot(cause)) : lasting(cause);
+    access === "read" || access === "delete" ? new SourceFailure(kind, cannot(cause)) : lasting(cause);
 
   // Smaller objects may still fit.
   if (name === "CredentialsProviderError") {

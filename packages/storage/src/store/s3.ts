@@ -176,7 +176,7 @@ export function s3Store(stallSeconds: number): Store {
     },
 
     async remove(uri) {
-      await request("write", uri, ({ client, Bucket, Key, options }) =>
+      await request("delete", uri, ({ client, Bucket, Key, options }) =>
         client.send(new DeleteObjectCommand({ Bucket, Key }), options),
       );
     },

@@ -9,9 +9,9 @@ import { blankSheet, stamp } from "#core/learn/render/sheet";
 import { type LabelledRegion, trainCharacterFilter } from "#core/learn/train/character-filter";
 import { emptySamples, fitMixtures, sampleLine } from "#core/learn/train/mixture";
 import type { LineFinder } from "#core/models/load";
+import { scoreOf } from "#core/numeric/classifier";
 import { Random } from "#core/numeric/random";
 import { addRegion, areaOf, emptyRegions, enclose, type Rect, sharedArea } from "#core/regions/boxes";
-import { characterScore } from "#core/regions/character-filter";
 import { candidatesAtWorkingScale, LOWEST_LETTER } from "#core/regions/find-regions";
 import { FaceLibrary } from "./lines/faces.ts";
 import { LANGUAGES, Prose } from "./lines/prose.ts";
@@ -114,7 +114,7 @@ for (let i = 0; i < PAGES; i++) {
 
 const filter = trainCharacterFilter(labelled, RECALL, random);
 const others = labelled.filter((region) => !region.isCharacter);
-const refused = others.filter(({ features }) => characterScore(filter.units, features) <= filter.threshold);
+const refused = others.filter(({ features }) => scoreOf(filter.units, features) <= filter.threshold);
 console.log(
   `${labelled.length - others.length} letters; the filter refuses ${refused.length} of ${others.length} other regions`,
 );

@@ -17,7 +17,7 @@ import { PREPARED, writeText } from "./folder.ts";
 /** The first is kept out of the shipped model, to try adaptation on. The second holds lines of works that are measured on. */
 const UNUSED_SETS = /^(fr-la-early|commentaries)/;
 /** Works that have pages in a benchmark. */
-const LEFT_OUT = new RegExp(
+export const LEFT_OUT = new RegExp(
   `AyrmThes BrenBreu abdipre aepidisp busmexpo emmeprac berirev briedefra buchdas goskeinf hackherz herbdulc bpt6k1514025q
   bpt6k70048d bpt6k70526g bpt6k724151 bpt6k79040t bpt6k8711898c bpt6k990549b bpt6k15202315 bpt6k1520377h 12770ad3f769
   305283f45e2c 41f0b7bc8fba 954405f4fa87 bdb12c0f6005 c2aa91800a83 Wecklein1894 cu31924087948174 chocomufin`.replace(
@@ -72,7 +72,7 @@ function onWhite({ data, width, height }: GreyImage): GreyImage {
   return { width, height, data: Uint8Array.from(data).map((grey) => white[grey]) };
 }
 
-function spell(given: string): string {
+export function spell(given: string): string {
   const text = foldText(given.replace(/[\ue000-\uf8ff]/g, (sign) => LIGATURES.get(sign) ?? sign));
   // Fraktur has one letter for capital I and J, which some transcribers always key as J.
   return text.replace(/\bJ(?=[cdfgklmnstz]|h[mnr]|r[a-z])/g, "I");

@@ -1,4 +1,6 @@
 /** Entry point: images, and the plain geometry on them. */
+
+export { LUMA, lumaOf } from "./image/colour.ts";
 export * from "./image/grey.ts";
 export * from "./image/text-size.ts";
 export * from "./image/view.ts";

@@ -1,30 +1,28 @@
 import { arrange } from "./arrange/arrange.ts";
-import { recutLines } from "./arrange/recut.ts";
-import { uncoveredInk } from "./audit/uncovered.ts";
+import { leftOut, picturesOf, unreadWriting } from "./audit/audit.ts";
+import { alignedWith, type ColourImage, hueOf } from "./image/colour.ts";
 import type { GreyImage } from "./image/grey.ts";
 import type { View } from "./image/view.ts";
-import { withInitial } from "./lines/drop-capitals.ts";
 import type { Models } from "./models/load.ts";
 import { sum } from "./numeric/statistics.ts";
 import { layoutOf } from "./prepare/page-layout.ts";
 import { prepare } from "./prepare/polarity.ts";
-import { cuttingReader } from "./recognise/read-cutting.ts";
-import type { ReadLine } from "./recognise/read-line.ts";
-import { openRecogniser } from "./recognise/recognisers.ts";
+import { estimateCer } from "./report/estimate.ts";
 import { Geometry, round, rounded } from "./report/geometry.ts";
 import { reportBlocks } from "./report/report-blocks.ts";
 import { Stopwatch } from "./report/stopwatch.ts";
 import { traceOf } from "./report/trace.ts";
 import type { PageReading, PageTrace } from "./result.ts";
 import type { RecogniserSettings } from "./settings.ts";
-import { readLines } from "./verify/read-lines.ts";
-import { verify } from "./verify/verify.ts";
+import { transcribe } from "./transcribe.ts";
 
 export interface ReadOptions extends RecogniserSettings {
   /** The code of one of the model's languages. By default the likeliest is chosen for each page. */
   language?: string;
   /** The page's size in the supplied pixels, when the image was decoded at another. */
   supplied?: { width: number; height: number };
+  /** Gives the page in colour, at any size. It is called only when the grey may hide something. */
+  colour?: () => Promise<ColourImage>;
   /** Also give the search's working, for an overlay. */
   trace?: boolean;
 }
@@ -42,31 +40,29 @@ export async function readPage(
   const { view, rotation, groups, reader } = page;
   const layout = layoutOf(groups);
 
-  await reader.chooseLanguage(page.lines, options.language);
+  const hue = async (): Promise<GreyImage | undefined> => {
+    const hues = options.colour && hueOf(await options.colour());
+    return hues && alignedWith(view, hues, { width, height });
+  };
+  const { lines: read, patchesOf } = await transcribe(page, layout, models, { ...options, hue });
   const { language } = reader;
-  const verified = verify(await readLines(page.lines, reader, layout.xHeight), layout.xHeight);
-  const reread = await openRecogniser(models, options);
-  const found: ReadLine[] = [];
-  for (const line of verified) {
-    const read = reread ? await reader.reread(line, reread) : line;
-    if (read.words.length > 0) found.push(withInitial(read, page.dropCapitals, language));
-  }
-  const kept = await recutLines(found, layout, cuttingReader(view.image, reader, models, reread));
   watch.lap("recognise");
 
-  const arranged = arrange(kept, layout);
-  const uncovered = uncoveredInk(page.lines, kept, layout.xHeight);
+  const patches = patchesOf(read);
+  const arranged = arrange(read, { ...layout, pictures: picturesOf(patches, layout.xHeight) });
+  const rows = arranged.flatMap((block) => block.rows);
+  const uncovered = [...unreadWriting(patches), ...leftOut(read, rows.flat(), view.image)];
   const geometry = new Geometry(view, { width, height, rotation });
   const { blocks, lines } = reportBlocks(arranged, geometry, language);
-  const errors = sum(kept.flatMap(({ words }) => words.map((word) => word.errors)));
+  const status = lines.length > 0 ? "ok" : uncovered.length > 0 ? "unread" : "blank";
   watch.lap("layout");
   return {
-    status: lines.length > 0 ? "ok" : "blank",
+    status,
     width,
     height,
     rotation,
     language: language?.tag ?? null,
-    estimatedCer: round(errors / Math.max(1, sum(lines.map((line) => line.text.length))), 4),
+    estimatedCer: status === "ok" ? round(estimateCer(read, patches), 4) : Number(status === "unread"),
     blocks,
     lines,
     diagnostics: {
@@ -77,12 +73,6 @@ export async function readPage(
       uncovered: uncovered.map((box) => geometry.box(geometry.corners(box))),
       milliseconds: rounded(watch.milliseconds, 1),
     },
-    ...(options.trace && {
-      trace: traceOf(
-        groups,
-        arranged.flatMap(({ rows }) => rows),
-        geometry,
-      ),
-    }),
+    ...(options.trace && { trace: traceOf(groups, rows, geometry) }),
   };
 }

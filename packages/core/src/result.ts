@@ -107,7 +107,7 @@ export interface Diagnostics {
   linkedEdges: number;
   /** The graph's energy after each pass. */
   energy: { triplets: number; extend: number; prune: number };
-  /** Ink that looks like text and that no line covers. */
+  /** Writing that no word covers. */
   uncovered: Box[];
   milliseconds: { decode: number; regions: number; lines: number; layout: number; recognise: number };
 }

@@ -86,7 +86,7 @@ const diagnostics = z.object({
   energy: z
     .object({ triplets: z.number(), extend: z.number(), prune: z.number() })
     .describe("The graph's energy after each pass"),
-  uncovered: z.array(box).describe("Ink that looks like text and that no line covers"),
+  uncovered: z.array(box).describe("Writing that no word covers"),
   milliseconds: z.object({
     decode: z.number(),
     regions: z.number(),

@@ -1,3 +1,4 @@
+import type { Rect } from "../regions/boxes.ts";
 import type { Point } from "../result.ts";
 import { type GreyImage, greyImage } from "./grey.ts";
 
@@ -12,6 +13,21 @@ export function beforeTurn(x: number, y: number, degrees: number, { width, heigh
   if (degrees === 90) return [y, height - x];
   if (degrees === 180) return [width - x, height - y];
   return degrees === 270 ? [width - y, x] : [x, y];
+}
+
+export function rectBeforeTurn(rect: Rect, degrees: number, size: Omit<GreyImage, "data">): Rect {
+  if (degrees === 0) return rect;
+  const [x0, y0] = beforeTurn(rect.left, rect.top, degrees, size);
+  const [x1, y1] = beforeTurn(rect.right, rect.bottom, degrees, size);
+  return { left: Math.min(x0, x1), top: Math.min(y0, y1), right: Math.max(x0, x1), bottom: Math.max(y0, y1) };
+}
+
+export function rectAfterTurn(rect: Rect, degrees: number, { width, height }: Omit<GreyImage, "data">): Rect {
+  return rectBeforeTurn(
+    rect,
+    (360 - degrees) % 360,
+    degrees % 180 ? { width: height, height: width } : { width, height },
+  );
 }
 
 /** Turns a view clockwise by a quarter, a half or three quarters. */

@@ -8,7 +8,7 @@ import { heightAt } from "./baseline.ts";
 import type { PageGroups } from "./group-regions.ts";
 import type { TextLine } from "./text-line.ts";
 
-/** A large initial that stands beside the first lines of a paragraph. */
+/** A large initial that is raised above the first line of a paragraph, or dropped beside several. */
 export interface DropCapital extends Rect {
   letter: number;
   text: string;
@@ -44,9 +44,11 @@ export async function findDropCapitals(
     const height = bottom[letter] - top[letter];
     const box = rectOf(letters, letter);
     const text = (from: number, to: number): number[] =>
-      [...grid.found.subarray(0, grid.search(from, box.top, to, box.bottom))].filter((i) => grouped[i]);
-    const beside = text(box.right, box.right + 4 * xHeight).map((i) => y[i]);
-    if (beside.length < 3 || Math.max(...beside) - Math.min(...beside) < 1.5 * xHeight) continue;
+      [...grid.found.subarray(0, grid.search(from, box.top, to, box.bottom))].filter(
+        (i) => grouped[i] && bottom[i] - top[i] < 0.6 * height,
+      );
+    const beside = text(box.right, box.right + 4 * xHeight);
+    if (beside.length < 2) continue;
     if (text(box.left - 2 * xHeight, box.left).some((i) => !divided(x[i], x[letter], y[i]))) continue;
 
     const place = scaled(box, scale);
@@ -67,17 +69,24 @@ export async function findDropCapitals(
   return capitals;
 }
 
-/** Gives a line the drop capital that begins it, if there is one. */
-export function withInitial(line: ReadLine, capitals: DropCapital[], language: Language | undefined): ReadLine {
-  const { left, baseline, foundXHeight: xHeight } = line;
-  const foot = heightAt(baseline, left);
-  const capital = capitals.find(
-    ({ right, top }) => Math.abs(left - right) < 3 * xHeight && foot > top && foot < top + 2.6 * xHeight,
-  );
-  if (!capital) return line;
-  // "A" or "I" may be a word by itself.
+/** "A" or "I" may be a word by itself. */
+function isWord({ text: capital }: DropCapital, line: ReadLine, language: Language | undefined): boolean {
   const rest = /^[\p{L}]*/u.exec(line.text)?.[0] ?? "";
   const known = (word: string): boolean => language?.dictionary.has(word) ?? false;
-  const isWord = /[AEIOYÀÈ]/.test(capital.text) && rest.length > 1 && known(rest) && !known(capital.text + rest);
-  return { ...line, initial: { ...capital, joined: !isWord } };
+  return /[AEIOYÀÈ]/.test(capital) && rest.length > 1 && known(rest) && !known(capital + rest);
+}
+
+/** Gives each capital to the highest line that starts beside it. */
+export function withInitials(lines: ReadLine[], capitals: DropCapital[], language: Language | undefined): ReadLine[] {
+  const all = [...lines];
+  const footOf = ({ baseline, left }: ReadLine): number => heightAt(baseline, left);
+  for (const capital of capitals) {
+    const isBeside = (line: ReadLine): boolean =>
+      Math.abs(line.left - capital.right) < 3 * line.xHeight &&
+      footOf(line) > capital.top + 0.5 * line.xHeight &&
+      footOf(line) < capital.bottom + 0.6 * line.xHeight;
+    const [line] = all.filter(isBeside).sort((a, b) => footOf(a) - footOf(b));
+    if (line) all[all.indexOf(line)] = { ...line, initial: { ...capital, joined: !isWord(capital, line, language) } };
+  }
+  return all;
 }

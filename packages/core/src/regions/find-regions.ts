@@ -2,9 +2,10 @@ import { rescale } from "../image/band.ts";
 import type { GreyImage } from "../image/grey.ts";
 import type { Paper } from "../image/paper.ts";
 import { shrink } from "../image/shrink.ts";
+import { scoreOf } from "../numeric/classifier.ts";
 import { addRegion, emptyRegions, type Regions } from "./boxes.ts";
 import { findCandidates, type StableRegion, type StableRegions } from "./candidates.ts";
-import { type CharacterFilter, characterScore } from "./character-filter.ts";
+import type { CharacterFilter } from "./character-filter.ts";
 import { isLetterInContext } from "./context.ts";
 import type { FeatureMeter } from "./features.ts";
 import { Grid } from "./grid.ts";
@@ -33,6 +34,8 @@ const WORKING_X_HEIGHT = 8.5;
 const SMALLEST_X_HEIGHT = 6;
 const MOST_WORKING_PIXELS = 80e6;
 const MOST_ENLARGED = 2e6;
+const MOST_ABOVE_USUAL = 8;
+const FEW_REGIONS = 12;
 /** In x-heights. Anything lower is a mark, whatever its shape. */
 export const LOWEST_LETTER = 0.42;
 
@@ -57,8 +60,11 @@ export function candidatesAtWorkingScale(
     return { ...findCandidates(working, Math.max(SMALLEST_X_HEIGHT, xHeight / scale)), scale, working };
   };
   // A page's shorter side holds about 120 x-heights.
-  const guess = expected ?? Math.max(WORKING_X_HEIGHT, Math.min(image.width, image.height) / 120);
+  const usual = Math.max(WORKING_X_HEIGHT, Math.min(image.width, image.height) / 120);
+  const guess = expected ?? usual;
   const first = attempt(guess);
+  // A few large ornaments can pass for the text, at a scale that leaves nothing of the real text.
+  if (guess > MOST_ABOVE_USUAL * usual && first.regions.length < FEW_REGIONS) return attempt(2 * usual);
   const found = (first.xHeight ?? guess / first.scale) * first.scale;
   const isWrong = (found < 0.68 * guess || found > 1.7 * guess) && workingScale(image, found) !== first.scale;
   return isWrong ? attempt(found) : first;
@@ -66,7 +72,7 @@ export function candidatesAtWorkingScale(
 
 function judge(region: StableRegion, meter: FeatureMeter, filter: CharacterFilter): void {
   meter.measure(region.node, region);
-  region.isLetter = characterScore(filter.units, meter.features) > filter.threshold;
+  region.isLetter = scoreOf(filter.units, meter.features) > filter.threshold;
   region.x = meter.x;
   region.y = meter.y;
 }

@@ -1,5 +1,6 @@
+import { scoreOf } from "../numeric/classifier.ts";
 import { addRegion, emptyRegions, type Regions } from "../regions/boxes.ts";
-import { type CharacterFilter, characterScore } from "../regions/character-filter.ts";
+import type { CharacterFilter } from "../regions/character-filter.ts";
 import type { Appearance } from "./appearance.ts";
 import { colourDistance } from "./picture.ts";
 
@@ -47,7 +48,7 @@ function bestOfNests(regions: Appearance[], passed: Glyph[]): Set<number> {
 /** @param regions A channel's, by place. */
 export function findGlyphs(regions: Appearance[], filter: CharacterFilter): Glyphs {
   const glyphs = regions.flatMap((region) => {
-    const score = characterScore(filter.units, region.features);
+    const score = scoreOf(filter.units, region.features);
     return score < filter.threshold - SPARE_MARGIN ? [] : [{ ...region, score }];
   });
   const passed = glyphs.filter(({ score }) => score > filter.threshold);

@@ -1,7 +1,6 @@
 import { heightAt } from "../lines/baseline.ts";
 import { clamp, mean, median } from "../numeric/statistics.ts";
 import { enclose, overlap, type Rect, scaled } from "../regions/boxes.ts";
-import { isPattern } from "../verify/verify.ts";
 import type { Channel } from "./channels.ts";
 import { type Glyph, heightOf } from "./glyphs.ts";
 import type { Units } from "./model.ts";
@@ -135,4 +134,11 @@ export async function proposeWords(
     });
   }
   return proposals;
+}
+
+/** Screens and ornaments read as one letter over and over. Roman numerals repeat too, but not for long. */
+function isPattern(text: string): boolean {
+  const letters = text.replace(/[^\p{L}\d]/gu, "");
+  const rest = letters.replace(/([^\dIXCMixc])\1{2,}/gu, "");
+  return rest.length < 0.5 * letters.length || (/(\D)\1{5}/.test(letters) && new Set(letters).size <= 4);
 }

@@ -1,6 +1,6 @@
+import { scoreOf } from "../numeric/classifier.ts";
 import { median, quantile } from "../numeric/statistics.ts";
 import { enclose } from "../regions/boxes.ts";
-import { characterScore } from "../regions/character-filter.ts";
 import { type Glyph, heightOf, inkDifference } from "./glyphs.ts";
 import type { Units } from "./model.ts";
 import { colourDistance } from "./picture.ts";
@@ -69,7 +69,7 @@ export function gapFeatures({ glyphs, slope }: Row): number[][] {
 
 /** The log-odds that a word begins at each glyph of a row, and that one ends after the last. */
 export function gapOdds(row: Row, spacer: Units): number[] {
-  return [SURE, ...gapFeatures(row).map((features) => characterScore(spacer, features)), SURE];
+  return [SURE, ...gapFeatures(row).map((features) => scoreOf(spacer, features)), SURE];
 }
 
 export function spanOf(row: Glyph[], odds: number[], start: number, end: number): Span {

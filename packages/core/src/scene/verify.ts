@@ -1,7 +1,7 @@
+import { scoreOf } from "../numeric/classifier.ts";
 import { clamp, mean, median, sum } from "../numeric/statistics.ts";
 import type { Language } from "../recognise/language/language.ts";
 import { areaOf, overlap, type Rect, sharedArea } from "../regions/boxes.ts";
-import { characterScore } from "../regions/character-filter.ts";
 import { contrastOf, heightOf, inkDifference } from "./glyphs.ts";
 import type { SceneModel, Units } from "./model.ts";
 import { agreement } from "./overlap.ts";
@@ -121,7 +121,7 @@ export function claimOf(proposal: Proposal, known: Language[]): Claim {
 
 /** For each claim: its own log-odds, and the best of those that repeat it, hold it, lie in it or stand near it. */
 export function rivalry(claims: Claim[], verifier: Units): number[][] {
-  const odds = claims.map(({ evidence }) => characterScore(verifier, evidence));
+  const odds = claims.map(({ evidence }) => scoreOf(verifier, evidence));
   const chances = odds.map(chanceOf);
   const serious = [...claims.keys()].filter((i) => chances[i] > 0.03);
   const best = Math.max(0, ...serious.map((i) => chances[i]));
@@ -158,7 +158,7 @@ export function chooseClaims(
   { verifier, arbiter }: Pick<SceneModel, "verifier" | "arbiter">,
   least = LEAST_MATCH,
 ): { index: number; match: number; repeats: number[] }[] {
-  const matches = rivalry(claims, verifier).map((features) => chanceOf(characterScore(arbiter, features)));
+  const matches = rivalry(claims, verifier).map((features) => chanceOf(scoreOf(arbiter, features)));
   const ranked = [...claims.keys()].filter((i) => matches[i] > least).sort((a, b) => matches[b] - matches[a]);
   // A word less its first or last letters reads just as clearly, and its regions are often cleaner.
   const isFragment = (i: number): boolean =>

@@ -60,6 +60,10 @@ export function isCommonJpeg(bytes: Buffer): boolean {
   return headerSegments(bytes).some(({ marker, body }) => FRAMES.includes(marker) && body[0] === 8);
 }
 
+export function componentsOf(bytes: Buffer): number | undefined {
+  return headerSegments(bytes).find(({ marker }) => FRAMES.includes(marker))?.body[5];
+}
+
 export function hasAdobeSegment(bytes: Buffer): boolean {
   return headerSegments(bytes).some(({ marker }) => marker === ADOBE);
 }

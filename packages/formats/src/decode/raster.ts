@@ -3,7 +3,7 @@ import { allOf, type Bytes } from "../bytes.ts";
 import { SourceError } from "../errors.ts";
 import { bmpToTiff } from "./bmp.ts";
 import { gifFrameCount } from "./gif.ts";
-import { jfifDensity, tidyJpeg, withLumaFirst } from "./jpeg.ts";
+import { componentsOf, jfifDensity, tidyJpeg, withLumaFirst } from "./jpeg.ts";
 import { checkZeroRuns } from "./jpeg-zeros.ts";
 import { checkPages, checkPixels, MAX_PIXELS } from "./limits.ts";
 import { pngDensity } from "./png.ts";
@@ -20,7 +20,7 @@ import {
 import type { RasterKind } from "./sniff.ts";
 import { type Directory, tiffPages } from "./tiff.ts";
 import { tiffOfPage } from "./tiff-page.ts";
-import { type Sharp, sharp, toGrey } from "./vips.ts";
+import { forGrey, type Sharp, sharp, toGrey } from "./vips.ts";
 import { webpFrameCount } from "./webp.ts";
 
 /** One page of an image file other than JPEG 2000, known from its header. */
@@ -131,7 +131,8 @@ export async function opaque({ header, load }: Frame): Promise<Sharp> {
 export function greyJpeg(bytes: Buffer, options?: SharpOptions): Sharp {
   const tidy = tidyJpeg(bytes);
   const luma = withLumaFirst(tidy);
-  return luma ? load(luma, options).extractChannel(0) : load(tidy, options).toColourspace("b-w");
+  if (luma) return load(luma, options).extractChannel(0);
+  return load(tidy, options).toColourspace(componentsOf(tidy) === 1 ? "b-w" : "srgb");
 }
 
 export function checkJpeg(bytes: Buffer): Promise<void> {
@@ -151,9 +152,10 @@ export function openRaster(source: Bytes, kind: RasterKind): Document {
     pageCount,
     async page(number) {
       const { found, page } = await inspect(number);
-      const grey = kind === "jpeg" ? greyJpeg(bytes) : (await opaque(found)).toColourspace("b-w");
+      const grey = kind === "jpeg" ? greyJpeg(bytes) : forGrey(await opaque(found), found.header);
       const square = squareSize(page);
-      return { image: await toGrey(square ? grey.resize({ ...square, fit: "fill" }) : grey), ...page };
+      const image = await toGrey(square ? grey.resize({ ...square, fit: "fill" }) : grey);
+      return { image, colourless: found.header.channels < 3, ...page };
     },
     async photograph(number) {
       const { found, page } = await inspect(number);

@@ -33,6 +33,8 @@ export interface Scan extends Resolution {
   /** The supplied page's pixels, as a viewer shows them. */
   width: number;
   height: number;
+  /** The source is known to have had no colour to lose. */
+  colourless?: boolean;
 }
 
 /** A page in colour, for scene mode. */

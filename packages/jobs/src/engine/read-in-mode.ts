@@ -24,7 +24,8 @@ export async function readInMode(
   const decoded = await (isScene ? document.photograph(number) : document.page(number));
   const decode = Math.round(performance.now() - started);
   const supplied = { width: decoded.width, height: decoded.height };
-  const reading = await read(decoded.image, models, { ...options, supplied });
+  const colour = decoded.colourless ? undefined : async () => (await document.photograph(number)).image;
+  const reading = await read(decoded.image, models, { ...options, supplied, colour });
   reading.diagnostics.milliseconds.decode = decode;
   return { reading, resolution: decoded, scan: isScene ? undefined : decoded };
 }

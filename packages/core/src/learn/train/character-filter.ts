@@ -1,6 +1,7 @@
+import { scoreOf } from "../../numeric/classifier.ts";
 import type { Random } from "../../numeric/random.ts";
 import { mean, quantile } from "../../numeric/statistics.ts";
-import { type CharacterFilter, characterScore } from "../../regions/character-filter.ts";
+import type { CharacterFilter } from "../../regions/character-filter.ts";
 
 export interface LabelledRegion {
   features: number[];
@@ -28,7 +29,7 @@ export function trainCharacterFilter(
   for (let step = 0; step < steps; step++) {
     const index = random.integer(0, regions.length - 1);
     const features = standard[index];
-    const chance = 1 / (1 + Math.exp(-characterScore(units, features)));
+    const chance = 1 / (1 + Math.exp(-scoreOf(units, features)));
     const push = rate * (1 - step / steps) * (Number(regions[index].isCharacter) - chance);
     for (const unit of units) {
       let activation = unit[count];
@@ -47,6 +48,6 @@ export function trainCharacterFilter(
       unit[count] -= unit[i] * centres[i];
     }
   }
-  const scores = regions.filter((region) => region.isCharacter).map(({ features }) => characterScore(units, features));
+  const scores = regions.filter((region) => region.isCharacter).map(({ features }) => scoreOf(units, features));
   return { units, threshold: quantile(scores, 1 - recall) };
 }

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { Cost } from "../../lines/mixture.ts";
+import { scoreOf } from "../../numeric/classifier.ts";
 import { Random } from "../../numeric/random.ts";
-import { characterScore } from "../../regions/character-filter.ts";
 import { trainCharacterFilter } from "./character-filter.ts";
 import { fitMixture } from "./mixture.ts";
 
@@ -32,7 +32,7 @@ it("the character filter learns a curved boundary at the recall asked for", () =
   const { units, threshold } = trainCharacterFilter(regions, 0.98, random);
   const passed = (isCharacter: boolean) => {
     const kind = regions.filter((region) => region.isCharacter === isCharacter);
-    return kind.filter(({ features }) => characterScore(units, features) > threshold).length / kind.length;
+    return kind.filter(({ features }) => scoreOf(units, features) > threshold).length / kind.length;
   };
   expect(passed(true)).toBeCloseTo(0.98, 2);
   expect(passed(false)).toBeLessThan(0.03);

@@ -7,6 +7,8 @@ const INK = 100;
 const LIFT = 0x01010101 * (127 - INK);
 /** X-heights by which a word's ink may lie beyond the frames at which its end characters were read. */
 const REACH = 1.4;
+/** X-heights of blank that end it sooner. */
+const SPACE = 0.4;
 
 /** Leaves a top bit for each of four pixels that is ink. */
 function inkOf(four: number): number {
@@ -58,11 +60,22 @@ function boxWithin(pixels: Int32Array, inked: Uint8Array, from: number, to: numb
   return { left, top, right, bottom };
 }
 
+/** How far ink runs on from a column, one way, before a space or the limit. A word that was passed over is no part of its neighbours. */
+function inkEnd(inked: Uint8Array, from: number, step: number, limit: number, space: number): number {
+  let blank = -space;
+  for (let x = from; step * (limit - x) > 0; x += step) {
+    blank = inked[x] ? Math.min(0, blank + 1) : blank + 1;
+    if (blank === space) return x;
+  }
+  return limit;
+}
+
 const columnOf = (frame: number): number => frame * STRIP.frameWidth + (STRIP.frameWidth >> 1);
 
 /** The box of each word's ink, in the strip's pixels. What lies in the `margin` columns at each end is not the line's. */
 export function wordBoxes({ data, width }: Strip, words: DecodedWord[], margin = 0, geometry = STRIP): Rect[] {
   const reach = Math.floor(REACH * geometry.xHeight);
+  const space = Math.ceil(SPACE * geometry.xHeight);
   const pixels = new Int32Array(data.buffer, data.byteOffset, data.length >> 2);
   const inked = inkedColumns(pixels, width >> 2, geometry)
     .fill(0, 0, margin)
@@ -71,8 +84,9 @@ export function wordBoxes({ data, width }: Strip, words: DecodedWord[], margin =
   for (let i = 0, start = 0; i < words.length; i++) {
     const { first, last } = words[i];
     const end = i + 1 < words.length ? widestBlank(inked, columnOf(last), columnOf(words[i + 1].first)) : width;
-    const left = Math.max(start, columnOf(first) - reach);
-    boxes.push(boxWithin(pixels, inked, left, Math.max(left + 1, Math.min(end, columnOf(last) + reach)), geometry));
+    const left = inkEnd(inked, columnOf(first), -1, Math.max(start, columnOf(first) - reach), space);
+    const right = inkEnd(inked, columnOf(last), 1, Math.min(end, columnOf(last) + reach), space);
+    boxes.push(boxWithin(pixels, inked, left, Math.max(left + 1, right), geometry));
     start = end;
   }
   return boxes;

@@ -1,0 +1,81 @@
+/** The stages between a prepared page and its arranging: recognition, verification, the audit and the second reading. */
+
+import type { PageLayout } from "./arrange/page-layout.ts";
+import { recutLines } from "./arrange/recut.ts";
+import { Audit, type Patch, withoutDoubles } from "./audit/audit.ts";
+import { hasEvenTint } from "./audit/tints.ts";
+import type { GreyImage } from "./image/grey.ts";
+import { withInitials } from "./lines/drop-capitals.ts";
+import type { Models } from "./models/load.ts";
+import type { Segmentation } from "./prepare/segment.ts";
+import { PageReader } from "./recognise/page-reader.ts";
+import { cuttingReader } from "./recognise/read-cutting.ts";
+import type { ReadLine, ReadWord } from "./recognise/read-line.ts";
+import { openRecogniser } from "./recognise/recognisers.ts";
+import { recover } from "./recover/recover.ts";
+import type { RecogniserSettings } from "./settings.ts";
+import { readLines } from "./verify/read-lines.ts";
+import { type Verdict, Verifier } from "./verify/verify.ts";
+
+export interface Transcript {
+  lines: ReadLine[];
+  /** The audit: gives what these lines, or any others, leave uncovered. */
+  patchesOf: (lines: ReadLine[]) => Patch[];
+  /** For training: the lines of the first reading, and the verdict on every line that was read. */
+  firstReading: ReadLine[];
+  verdicts: Verdict[];
+}
+
+/** A letter or two, or a doubtful few, may be a piece of a sideways line, of a word in another ink, or of a panel's edge. */
+const isProvisional = ({ line, probability }: Verdict): boolean => line.text.length <= (probability < 0.9 ? 6 : 2);
+
+/** @param options `hue` gives the page's hues as greys, if it has ink that only they show. */
+export async function transcribe(
+  { view, groups, reader, lines: found, dropCapitals }: Segmentation,
+  layout: PageLayout,
+  models: Models,
+  options: RecogniserSettings & { language?: string; hue?: () => Promise<GreyImage | undefined> },
+): Promise<Transcript> {
+  const { xHeight } = layout;
+  const reread = await openRecogniser(models, options);
+  const finish = async (line: ReadLine, from: PageReader): Promise<ReadLine> =>
+    reread ? from.reread(line, reread) : line;
+
+  await reader.chooseLanguage(found, options.language);
+  const weighed = await readLines(found, reader, xHeight);
+  const verifier = new Verifier(weighed, layout);
+  const verified: ReadLine[] = [];
+  const doubtful = new Set<ReadWord>();
+  for (const verdict of verifier.verify(weighed)) {
+    const line = await finish(verdict.line, reader);
+    if (line.words.length > 0) verified.push(line);
+    if (isProvisional(verdict)) doubtful.add(line.words[0]);
+  }
+  const firstReading = await recutLines(
+    withInitials(verified, dropCapitals, reader.language),
+    layout,
+    cuttingReader(view.image, reader, models, reread),
+  );
+  const provisional = firstReading.filter(({ words, initial }) => doubtful.has(words[0]) && !initial);
+  const firm = firstReading.filter(({ words, initial }) => !doubtful.has(words[0]) || initial);
+
+  const audit = new Audit(view.image, xHeight, groups);
+  const readerFor = (image: GreyImage): PageReader => {
+    const other = new PageReader(image, { scale: 1 }, models);
+    other.useLanguagesOf(reader);
+    return other;
+  };
+  const recovery = { page: view.image, xHeight: audit.xHeight, models, verifier, readerFor, finish };
+  const inGrey = await recover(firm, provisional, audit.patches(firm), recovery);
+  const record = { firstReading, verdicts: verifier.verdicts };
+
+  const hue = inGrey.length === 0 || hasEvenTint(groups.paper) ? await options.hue?.() : undefined;
+  if (!hue) return { ...record, lines: inGrey, patchesOf: (lines) => audit.patches(lines) };
+  const inColour = new Audit(hue, xHeight, { working: hue, scale: 1 });
+  const patchesOf = (lines: ReadLine[]): Patch[] => withoutDoubles(audit.patches(lines), inColour.patches(lines));
+  return {
+    ...record,
+    lines: await recover(inGrey, [], inColour.patches(inGrey), { ...recovery, page: hue }),
+    patchesOf,
+  };
+}

@@ -162,16 +162,18 @@ test("corrections outlast reading again, appear in every export and feed trainin
   const [scans, out, lines] = ["scans", "out", "lines"].map((name) => join(root, name));
   const text = (path: string) => readFile(join(root, path), "utf8");
   await galley(["ocr", scans, "--out", out]);
+  await galley(["export", out, "--volume", "--format", "txt"]);
   const stored = await text("out/box/a.png.json");
   const read: string[] = JSON.parse(stored).pages[0].lines.map((line) => line.text);
-  const { correct, send, stop } = await openConsole([join(out, "box")]);
+  const { correct, send, stop } = await openConsole([out]);
   const typed = read.with(2, read[2].replace(/^\S+/, "Quokka"));
-  for (const [i, line] of typed.entries()) await correct("a.png", i, line);
+  for (const [i, line] of typed.entries()) await correct("box/a.png", i, line);
   expect(await text("out/box/a.png.json")).toBe(stored);
-  const tile = await (await send("tile?name=a.png&page=1&shrink=4&x=0&y=0")).arrayBuffer();
+  const tile = await (await send("tile?name=box/a.png&page=1&shrink=4&x=0&y=0")).arrayBuffer();
   expect((await sharp(tile).metadata()).width).toBe(Math.ceil(JSON.parse(stored).pages[0].width / 4));
 
   await stop();
+  for (const file of ["out/box/a.png.txt", "out/box.txt"]) expect(await text(file)).toContain("Quokka");
   await rm(join(out, "box/a.png.json"));
   await galley(["ocr", scans, "--out", out, "--lang", "fr"]);
   expect((await text("out/box/a.png.txt")).split(/\n+/)).toEqual([...typed, ""]);

@@ -130,10 +130,9 @@ export class Cursor extends Observable {
   move(step: Step, inColumn = false): void {
     const { block, field } = this.chosen ?? {};
     const column = inColumn ? field?.cell?.column : undefined;
-    const next = this.next(
-      step,
-      (item) => column === undefined || item.block !== block || item.field?.cell?.column === column,
-    );
+    const isInLine = (item: Item): boolean =>
+      column === undefined || item.block !== block || item.field?.cell?.column === column;
+    const next = this.next(step, (item) => Boolean(item.field) && bearsText(item.block) && isInLine(item));
     if (next) this.open(next);
     else if (this.draft) outbox.commit(this.draft);
   }

@@ -57,13 +57,12 @@ export function Marks({ page, layers, hits, chosen, drawn }: Props): VNode {
   const still = useMemo(() => {
     const fields = page.blocks.flatMap((block) => block.fields);
     const doubtful = fields.flatMap((field) => field.words.filter(isDoubtful));
-    const corners = page.blocks.map(({ box }) => uprightBox(page, box));
+    const blocks = page.blocks.filter(({ type }) => type !== "separator");
+    const corners = blocks.map(({ box }) => uprightBox(page, box));
     return (
       <>
         <g transform={transform} class={layers.lines ? "outlined" : undefined}>
-          {layers.blocks && (
-            <path class="blocks" d={page.blocks.map(({ polygon }) => `M${polygon.join(" ")}z`).join("")} />
-          )}
+          {layers.blocks && <path class="blocks" d={blocks.map(({ polygon }) => `M${polygon.join(" ")}z`).join("")} />}
           {layers.doubtful && <path class="doubtful" d={outlines(doubtful.map((word) => word.box))} />}
           {layers.uncovered && <path class="uncovered" d={outlines(page.diagnostics.uncovered)} />}
           {hits.length > 0 && <path class="hit" d={outlines(hits)} />}

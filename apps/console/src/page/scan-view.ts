@@ -64,14 +64,24 @@ export class ScanView {
     const [left, top, width, height] = uprightBox(this.page, box).map((length, i) => length * (i % 2 ? down : across));
     const size = viewport.getContainerSize();
     const zoom = Math.min(LINE_PIXELS.wanted / height, (0.9 * size.x) / width);
-    const enlarges = height < LINE_PIXELS.least && zoom > 1.2;
-    const shift = (start: number, length: number, room: number): number =>
-      !enlarges && start >= 0 && start + length <= room ? 0 : start - Math.max(0, (room - length) / 2);
+    const factor = height < LINE_PIXELS.least && zoom > 1.2 ? zoom : 1;
+    const [, , pageWidth, pageHeight] = uprightBox(this.page, [0, 0, this.page.width, this.page.height]);
+    /** The middle of the new view along one axis, in pixels of the present one. It keeps to the page where it can. */
+    const middle = (corner: number, start: number, length: number, extent: number, room: number): number => {
+      const [from, to] = [corner + Math.max(0, start), corner + Math.min(extent, start + length)];
+      if (factor === 1 && from >= 0 && to <= room) return room / 2;
+      const half = room / factor / 2;
+      const wanted = Math.min((from + to) / 2, from + half);
+      return extent < 2 * half
+        ? corner + extent / 2
+        : Math.min(corner + extent - half, Math.max(corner + half, wanted));
+    };
     // The lines above and below belong in view too.
-    const pageHeight = uprightBox(this.page, [0, 0, this.page.width, this.page.height])[3] * down;
-    const around = Math.max(0, Math.min(2 * height, top, pageHeight - top - height, (size.y - height) / 2));
-    const offset = [shift(x + left, width, size.x), shift(y + top - around, height + 2 * around, size.y)];
-    viewport.panTo(viewport.pointFromPixel(new OpenSeadragon.Point(size.x / 2 + offset[0], size.y / 2 + offset[1])));
-    if (enlarges) viewport.zoomBy(zoom);
+    const around = Math.max(0, Math.min(2 * height, (size.y / factor - height) / 2));
+    const centre = new OpenSeadragon.Point(
+      middle(x, left, width, pageWidth * across, size.x),
+      middle(y, top - around, height + 2 * around, pageHeight * down, size.y),
+    );
+    viewport.panTo(viewport.pointFromPixel(centre)).zoomBy(factor);
   }
 }

@@ -1,11 +1,12 @@
 /** A reading with people's corrections in it. */
-import { cellsOfWords, cornersOf, encloseBoxes } from "@galley/core/blocks";
-import type { Block, Cell, Word } from "@galley/core/result";
+import { cornersOf, encloseBoxes } from "@galley/core/blocks";
+import type { Block } from "@galley/core/result";
 import type { ReadPage } from "@galley/formats/result";
 import { rearrange, stillFits } from "./arrangement.ts";
 import { holdsCentre, placeCorrection, type Zone } from "./place-lines.ts";
 import type { Correction, PageCorrections } from "./record.ts";
 import { areaOf, sharedArea, textOf } from "./shapes.ts";
+import { wholeRows, wordsInCells } from "./table-rows.ts";
 
 export interface CorrectedPage {
   page: ReadPage;
@@ -28,14 +29,6 @@ function stillHolds({ read, lines }: Correction, page: ReadPage): boolean {
   const areRead = (some: Correction["read"]): boolean =>
     some.every(({ box, text }) => page.lines.some((line) => holdsCentre(line.box, box) && line.text === text));
   return (read.length > 0 && areRead(read)) || areRead(lines);
-}
-
-/** The words in each of a table's cells. */
-export function wordsInCells(cells: Cell[], lines: Zone["lines"]): Word[][] {
-  const words = lines.flatMap((line) => line.words);
-  const held = cells.map((): Word[] => []);
-  for (const [i, cell] of cellsOfWords(cells, words).entries()) held[cell]?.push(words[i]);
-  return held;
 }
 
 /** Brings a block's outline and the text of its cells into line with the lines that it now has. */
@@ -72,7 +65,10 @@ export function delivered({ page, zones, corrections, isRearranged }: CorrectedP
   if (corrections.size === 0 && !isRearranged) return page;
   const kept = zones.flatMap(({ block, lines }): Zone[] => {
     const standing = bearsText(block) ? lines.filter((line) => line.text !== "") : [];
-    return bearsText(block) && lines.length > 0 && standing.length === 0 ? [] : [{ block, lines: standing }];
+    if (bearsText(block) && lines.length > 0 && standing.length === 0) return [];
+    // A supplied layout may have a line for each cell.
+    const hasRows = block.cells?.length && !block.supplied && lines.some((line) => line.key);
+    return [{ block, lines: hasRows ? wholeRows(block.cells ?? [], standing, page) : standing }];
   });
   const lines = kept.flatMap((zone, block) =>
     zone.lines.map(({ key: _, checked: __, ...line }) => ({ ...line, block })),

@@ -144,6 +144,8 @@ test("splits, joins, moves and types outlast a new reading, and can be taken bac
 
 test("a cell is edited or filled in its row, and lines can be made a table", () => {
   const page = typedPage();
+  // A mark that lies a little over its row's border.
+  Object.assign(page.lines.at(-2)?.words.at(-1) ?? {}, { box: [305, 1332, 36, 24] });
   const proof = proofOf(page);
   const cells = () => delivered(proof.state()).blocks.at(-1)?.cells ?? [];
   for (const [i, text] of Object.entries({ 2: "St Mary the Less", 6: "7 3/4", 7: "" }))
@@ -158,6 +160,13 @@ test("a cell is edited or filled in its row, and lines can be made a table", () 
   const plain = proofOf(pageOf([lineOf("Holt     12", 0, 10), lineOf("St Mary   7", 0, 40)]));
   plain.edit({ kind: "block-type", block: plain.lines()[0].box, seen: "paragraph", type: "table" });
   expect(delivered(plain.state()).blocks[0].cells?.map((cell) => cell.text)).toEqual(["Holt", "12", "St Mary", "7"]);
+});
+
+test("a correction of part of a row, made before its table was found, leaves the row one line", () => {
+  const old = lineOf("Hoit", 5, 1345);
+  const proof = proofOf(pageOf([old]));
+  proof.edit({ kind: "type", seen: old, text: "Holt St Andrew" });
+  expect(proof.text(typedPage()).at(-1)).toMatch(/ \/ Holt St Andrew -$/);
 });
 
 test("no series of splits, joins and moves loses or repeats a letter, in this reading or the next", () => {

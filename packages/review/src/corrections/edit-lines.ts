@@ -1,12 +1,13 @@
 /** Turns an edit of lines or cells into the corrections that record it. */
 import { centreOf, cornersOf, distanceTo, encloseBoxes } from "@galley/core/blocks";
 import type { Box, Cell, Word } from "@galley/core/result";
-import { type CorrectedPage, wordsInCells } from "./apply.ts";
+import type { CorrectedPage } from "./apply.ts";
 import { conflict, type LineEdit, refusal, type Seen } from "./edits.ts";
 import { type CorrectedLine, holdsCentre, type Zone } from "./place-lines.ts";
 import type { Changes, Correction } from "./record.ts";
 import { retype, spread } from "./retype.ts";
 import { drawnLine, frameOf, joined, partOf, sameBox, textOf, withWords } from "./shapes.ts";
+import { wordsInCells } from "./table-rows.ts";
 
 type Made = Changes["corrections"];
 

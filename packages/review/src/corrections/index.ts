@@ -7,4 +7,5 @@ export * from "./locations.ts";
 export type { CorrectedLine, Zone } from "./place-lines.ts";
 export * from "./save.ts";
 export * from "./stored.ts";
+export { wordsInCells } from "./table-rows.ts";
 export * from "./training-pairs.ts";

@@ -4,13 +4,14 @@ import { pageNumbered, sourceName } from "@galley/formats";
 import { openResult } from "@galley/jobs";
 import { inFolder, pathBelow, SourceFailure, type Store } from "@galley/storage";
 import type { Scans } from "../scans.ts";
-import { bearsText, type CorrectedPage, correctPage, wordsInCells } from "./apply.ts";
+import { bearsText, type CorrectedPage, correctPage } from "./apply.ts";
 import { wordsRead } from "./edit-lines.ts";
 import { readCorrections } from "./history.ts";
 import { linePicture } from "./line-picture.ts";
 import { correctedPath } from "./locations.ts";
 import type { Correction } from "./record.ts";
 import { frameOf, partOf, sameBox } from "./shapes.ts";
+import { wordsInCells } from "./table-rows.ts";
 
 export interface TrainingPair {
   /** The source's path below the results. */

@@ -88,6 +88,7 @@ export interface ModelFlags {
 export interface PlanFlags extends DeliveryFlags, ModelFlags, ReadingFlags {
   manifest?: string;
   force?: boolean;
+  layout?: string;
   pages?: Plan["pages"];
 }
 
@@ -105,13 +106,17 @@ export function withPlanOptions(command: Command): Command {
   command.requiredOption("-o, --out <location>", "the folder or s3:// prefix for the results");
   return withVolumeOption(withSourceOptions(command))
     .option("--pages <ranges>", "the pages to read of each source, such as 3-7,12", pageRanges)
+    .option("--layout <location>", "read into the blocks of the ALTO or PAGE files there")
     .option("--force", "read again what is already done");
 }
 
 export function planOf(flags: PlanFlags): Plan {
+  if (flags.layout !== undefined && flags.mode === "scene")
+    throw new UsageError("--layout does not go with --mode scene");
+  const layout = flags.layout === undefined ? undefined : parseLocation(flags.layout);
   const delivery = deliveryOf(flags);
   const formats = [...new Set<Format>(["json", ...delivery.formats])];
-  return { ...delivery, formats, settings: settingsOf(flags), force: Boolean(flags.force), pages: flags.pages };
+  return { ...delivery, formats, settings: settingsOf(flags), force: Boolean(flags.force), layout, pages: flags.pages };
 }
 
 export function selectionOf(inputs: string[], { manifest }: PlanFlags): Selection {

@@ -1,4 +1,5 @@
 import { arrange } from "./arrange/arrange.ts";
+import { readInto } from "./arrange/supplied/read-into.ts";
 import { leftOut, picturesOf, unreadWriting } from "./audit/audit.ts";
 import { alignedWith, type ColourImage, hueOf } from "./image/colour.ts";
 import type { GreyImage } from "./image/grey.ts";
@@ -15,6 +16,9 @@ import { traceOf } from "./report/trace.ts";
 import type { PageReading, PageTrace } from "./result.ts";
 import type { RecogniserSettings } from "./settings.ts";
 import { transcribe } from "./transcribe.ts";
+import type { Zoning } from "./zoning.ts";
+
+export type * from "./zoning.ts";
 
 export interface ReadOptions extends RecogniserSettings {
   /** The code of one of the model's languages. By default the likeliest is chosen for each page. */
@@ -23,6 +27,8 @@ export interface ReadOptions extends RecogniserSettings {
   supplied?: { width: number; height: number };
   /** Gives the page in colour, at any size. It is called only when the grey may hide something. */
   colour?: () => Promise<ColourImage>;
+  /** The blocks to read the page into, in place of finding them. */
+  zoning?: Zoning;
   /** Also give the search's working, for an overlay. */
   trace?: boolean;
 }
@@ -44,12 +50,16 @@ export async function readPage(
     const hues = options.colour && hueOf(await options.colour());
     return hues && alignedWith(view, hues, { width, height });
   };
-  const { lines: read, patchesOf } = await transcribe(page, layout, models, { ...options, hue });
+  const { lines: found, patchesOf, readCutting } = await transcribe(page, layout, models, { ...options, hue });
+  const zoned =
+    options.zoning &&
+    (await readInto(options.zoning, found, { view, size: { width, height }, layout, read: readCutting }));
+  const read = zoned?.lines ?? found;
   const { language } = reader;
   watch.lap("recognise");
 
   const patches = patchesOf(read);
-  const arranged = arrange(read, { ...layout, pictures: picturesOf(patches, layout.xHeight) });
+  const arranged = zoned?.blocks ?? arrange(read, { ...layout, pictures: picturesOf(patches, layout.xHeight) });
   const rows = arranged.flatMap((block) => block.rows);
   const uncovered = [...unreadWriting(patches), ...leftOut(read, rows.flat(), view.image)];
   const geometry = new Geometry(view, { width, height, rotation });

@@ -1,5 +1,6 @@
 /** The stages between a prepared page and its arranging: recognition, verification, the audit and the second reading. */
 
+import type { ReadCutting } from "./arrange/cutting.ts";
 import type { PageLayout } from "./arrange/page-layout.ts";
 import { recutLines } from "./arrange/recut.ts";
 import { Audit, type Patch, withoutDoubles } from "./audit/audit.ts";
@@ -21,6 +22,8 @@ export interface Transcript {
   lines: ReadLine[];
   /** The audit: gives what these lines, or any others, leave uncovered. */
   patchesOf: (lines: ReadLine[]) => Patch[];
+  /** Reads any part of the page again. */
+  readCutting: ReadCutting;
   /** For training: the lines of the first reading, and the verdict on every line that was read. */
   firstReading: ReadLine[];
   verdicts: Verdict[];
@@ -51,11 +54,8 @@ export async function transcribe(
     if (line.words.length > 0) verified.push(line);
     if (isProvisional(verdict)) doubtful.add(line.words[0]);
   }
-  const firstReading = await recutLines(
-    withInitials(verified, dropCapitals, reader.language),
-    layout,
-    cuttingReader(view.image, reader, models, reread),
-  );
+  const readCutting = cuttingReader(view.image, reader, models, reread);
+  const firstReading = await recutLines(withInitials(verified, dropCapitals, reader.language), layout, readCutting);
   const provisional = firstReading.filter(({ words, initial }) => doubtful.has(words[0]) && !initial);
   const firm = firstReading.filter(({ words, initial }) => !doubtful.has(words[0]) || initial);
 
@@ -67,7 +67,7 @@ export async function transcribe(
   };
   const recovery = { page: view.image, xHeight: audit.xHeight, models, verifier, readerFor, finish };
   const inGrey = await recover(firm, provisional, audit.patches(firm), recovery);
-  const record = { firstReading, verdicts: verifier.verdicts };
+  const record = { readCutting, firstReading, verdicts: verifier.verdicts };
 
   const hue = inGrey.length === 0 || hasEvenTint(groups.paper) ? await options.hue?.() : undefined;
   if (!hue) return { ...record, lines: inGrey, patchesOf: (lines) => audit.patches(lines) };

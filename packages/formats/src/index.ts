@@ -9,6 +9,7 @@ export * from "./existing-text/choices.ts";
 export * from "./paged.ts";
 export * from "./pages.ts";
 export * from "./result-file.ts";
+export { layoutNames } from "./truth/pairs.ts";
 export * from "./version.ts";
 export * from "./write/blocks.ts";
 export * from "./write/json.ts";

@@ -11,9 +11,22 @@ export interface RecognitionSettings extends RecogniserSettings {
   mode?: "page" | "scene";
 }
 
+/** An ALTO or PAGE file that gives the blocks of a source, or of one of its pages. */
+export interface LayoutFile {
+  uri: string;
+  page?: number;
+  bytes: Uint8Array;
+  sha256: string;
+}
+
 /** What a run or a batch asks for. */
 export interface Plan extends Delivery {
-  settings: RecognitionSettings;
+  /** `layout` is the digest of one source's `layoutFiles`. */
+  settings: RecognitionSettings & { layout?: string };
+  /** Where ALTO or PAGE files give the sources' blocks. */
+  layout?: string;
+  /** Only in the plan for one source. */
+  layoutFiles?: LayoutFile[];
   /** Read again what is already done. */
   force: boolean;
   /** The formats to write for each folder as a volume, once its pages are done. */
@@ -47,4 +60,9 @@ export function provenance(
   const chosen = Object.entries(settings).filter(([, value]) => value !== undefined);
   chosen.sort(([a], [b]) => (a < b ? -1 : 1));
   return { version, models, settings: Object.fromEntries(chosen), fingerprint: shortDigest(build, models, chosen) };
+}
+
+/** The file that describes a page. */
+export function layoutFileOf({ layoutFiles }: Plan, number: number): LayoutFile | undefined {
+  return layoutFiles?.find(({ page }) => page === undefined || page === number);
 }

@@ -17,6 +17,8 @@ export interface RunOptions extends RecognitionSettings, OutputOptions {
   manifest?: string;
   /** The pages to read of each source, such as "3-7,12". */
   pages?: string;
+  /** The folder or s3:// prefix of ALTO or PAGE files whose blocks the pages are read into. */
+  layout?: string;
   /** Read again what is already done. */
   force?: boolean;
   /** Also make each folder one volume, as with `--volume`. */
@@ -47,6 +49,7 @@ export const RUN_RULES = {
   out: "text",
   formats: "anything",
   manifest: "text",
+  layout: "text",
   pages: "text",
   force: "true or false",
 } as const;

@@ -1,6 +1,6 @@
 /** The arranging stage: lines that were read in, typed blocks in reading order out. It sees no pixels. */
 import type { ReadLine } from "../recognise/read-line.ts";
-import type { Block, BlockType, Cell, Point } from "../result.ts";
+import type { Block, Cell, Point } from "../result.ts";
 import { partOf } from "./cutting.ts";
 import { allPieces, findRows, findZones, typedInOrder } from "./find-zones.ts";
 import { holdsCentre, sharedX, sharedY, transposed, widthOf } from "./frame.ts";
@@ -22,6 +22,10 @@ export interface ArrangedBlock extends Pick<Block, "type" | "id" | "supplied"> {
   /** The lines of the result, each as its pieces. */
   rows: ReadLine[][];
   cells?: ArrangedCell[];
+  /** For each row, the id that a supplied layout gave its line. */
+  lineIds?: (string | undefined)[];
+  /** It is the edge of the facing page. */
+  isSliver?: boolean;
 }
 
 /** In x-heights: shorter rules are not reported. */
@@ -97,20 +101,31 @@ function arrangeUpright(lines: ReadLine[], layout: PageLayout): ArrangedBlock[] 
   const zones = typedInOrder(findZones(rows, sheet, layoutModel), sheet, layoutModel);
   const blocks = zones.map((zone): ArrangedBlock => {
     if (zone.type === "table") return tableOf(zone, lines, sheet);
-    return { type: zone.type as BlockType, outline: outlineOf(zone, sheet.frame), rows: textRows(zone, lines) };
+    const isSliver = zone.type === "sliver";
+    return {
+      type: zone.type === "sliver" ? "paragraph" : zone.type,
+      isSliver,
+      outline: outlineOf(zone, sheet.frame),
+      rows: textRows(zone, lines),
+    };
   });
   return lines.length > 0 ? [...blocks, ...separators(zones, sheet)] : blocks;
 }
 
 /**
  * Groups lines into typed blocks, in reading order. Sideways and inverted text follows the upright, and separators
- * come last. Slivers of a facing page are left out.
+ * come last.
  */
-export function arrange(lines: ReadLine[], layout: PageLayout): ArrangedBlock[] {
+export function arrangeAll(lines: ReadLine[], layout: PageLayout): ArrangedBlock[] {
   const blocks = ([0, 90, 180, 270] as const).flatMap((turn) => {
     const own = lines.filter((line) => line.turn === turn);
     if (turn === 0) return arrangeUpright(own, layout);
     return own.length > 0 ? arrangeUpright(own, turnedLayout(layout, turn)).filter(({ rows }) => rows.length > 0) : [];
   });
   return [...blocks.filter(({ type }) => type !== "separator"), ...blocks.filter(({ type }) => type === "separator")];
+}
+
+/** The same without the slivers of a facing page, which the audit then reports as unread. */
+export function arrange(lines: ReadLine[], layout: PageLayout): ArrangedBlock[] {
+  return arrangeAll(lines, layout).filter((block) => !block.isSliver);
 }

@@ -46,3 +46,16 @@ export function partOf(line: ReadLine, from: number, to: number): ReadLine {
     glyphs: Math.ceil((line.glyphs * text.length) / line.text.length),
   };
 }
+
+/** The lines without some of their words. */
+export function without(lines: ReadLine[], isGone: (line: number, word: number) => boolean): ReadLine[] {
+  return lines.flatMap((line, l) => {
+    const parts: ReadLine[] = [];
+    for (let from = 0, to = 0; to <= line.words.length; to++) {
+      if (to < line.words.length && !isGone(l, to)) continue;
+      if (to > from) parts.push(partOf(line, from, to));
+      from = to + 1;
+    }
+    return parts;
+  });
+}

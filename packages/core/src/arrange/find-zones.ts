@@ -52,10 +52,14 @@ function facingPages(zones: Zone[], { width, height, size, pictures }: Sheet): [
   return width > 1.1 * height && areFull && start - end > SPINE * size ? sides : [[zones, pictures]];
 }
 
-/** Types the blocks, leaves out the slivers, and puts the rest in reading order with the page's pictures. */
+/** Types the blocks, and puts them in reading order with the page's pictures. Slivers come last. */
 export function typedInOrder(zones: Zone[], sheet: Sheet, model: LayoutModel): Zone[] {
-  const typed = withTypes(zones, sheet, model).filter((zone) => zone.type !== "sliver");
-  return facingPages(typed, sheet).flatMap(([own, pictures]) => {
+  const typed = withTypes(zones, sheet, model);
+  const slivers = typed.filter((zone) => zone.type === "sliver");
+  const ordered = facingPages(
+    typed.filter((zone) => zone.type !== "sliver"),
+    sheet,
+  ).flatMap(([own, pictures]) => {
     const flow = inReadingOrder(
       own.filter((zone) => !isFloat(zone)),
       sheet,
@@ -63,4 +67,5 @@ export function typedInOrder(zones: Zone[], sheet: Sheet, model: LayoutModel): Z
     );
     return withFloats(flow, own.filter(isFloat), { ...sheet, pictures });
   });
+  return [...ordered, ...slivers];
 }

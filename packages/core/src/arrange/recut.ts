@@ -3,7 +3,7 @@ import type { ReadLine } from "../recognise/read-line.ts";
 import { wordRect } from "../recognise/read-line.ts";
 import type { Rect } from "../regions/boxes.ts";
 import { findCombs } from "./combs.ts";
-import { partOf, type ReadCutting } from "./cutting.ts";
+import { type ReadCutting, without } from "./cutting.ts";
 import { allPieces, findRows, findZones } from "./find-zones.ts";
 import { holdsCentre } from "./frame.ts";
 import { layoutModel } from "./model.ts";
@@ -11,19 +11,6 @@ import type { PageLayout } from "./page-layout.ts";
 import { type Piece, type Sheet, sheetOf } from "./pieces.ts";
 import { recutTable } from "./tables/recut.ts";
 import { LevelIndex } from "./visibility.ts";
-
-/** The lines without some of their words. */
-function without(lines: ReadLine[], isGone: (line: number, word: number) => boolean): ReadLine[] {
-  return lines.flatMap((line, l) => {
-    const parts: ReadLine[] = [];
-    for (let from = 0, to = 0; to <= line.words.length; to++) {
-      if (to < line.words.length && !isGone(l, to)) continue;
-      if (to > from) parts.push(partOf(line, from, to));
-      from = to + 1;
-    }
-    return parts;
-  });
-}
 
 async function withCombs(
   given: ReadLine[],

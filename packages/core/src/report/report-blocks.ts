@@ -7,6 +7,8 @@ import { reportLine } from "./report-line.ts";
 
 /** A cell's outline is stored when a corner lies more than this many pixels inside its box. */
 const ASKEW = 2;
+/** The characters that it takes to tell a language. */
+const TELLING = 25;
 
 function reportCell({ outline, text, id, ...place }: ArrangedCell, geometry: Geometry, turn: Turn): Cell {
   const polygon = outline.map(([x, y]) => geometry.point(x, y, turn));
@@ -25,6 +27,20 @@ function isHardHyphen(line: Line, next: Line, { dictionary }: Language): boolean
   return !!second && spelt(first) && spelt(second) && !spelt(first + second);
 }
 
+/** A short line says little of its language, so it takes the commonest of its block's longer lines in its script. */
+function shareLanguage(lines: Line[]): void {
+  const votes = new Map<string | undefined, Map<string, number>>();
+  for (const { script, language, text } of lines) {
+    if (!language || text.length < TELLING) continue;
+    const counts = votes.get(script) ?? new Map<string, number>();
+    votes.set(script, counts.set(language, (counts.get(language) ?? 0) + 1));
+  }
+  for (const line of lines) {
+    const counts = line.text.length < TELLING && votes.get(line.script);
+    if (counts) line.language = [...counts].sort((a, b) => b[1] - a[1])[0][0];
+  }
+}
+
 /** The blocks and lines of the result. */
 export function reportBlocks(
   arranged: ArrangedBlock[],
@@ -32,12 +48,14 @@ export function reportBlocks(
   language?: Language,
 ): { blocks: Block[]; lines: Line[] } {
   const lines: Line[] = [];
-  const blocks = arranged.map(({ type, outline, rows, cells, id, supplied }, index): Block => {
+  const blocks = arranged.map(({ type, outline, rows, cells, id, supplied, lineIds }, index): Block => {
     const own = rows.map((row) => reportLine(row, index, geometry));
+    for (const [i, lineId] of lineIds?.entries() ?? []) if (lineId) own[i].id = lineId;
+    shareLanguage(own);
     for (const [i, next] of own.slice(1).entries())
       if (language?.tag === "en" && isHardHyphen(own[i], next, language)) own[i].hardHyphen = true;
     lines.push(...own);
-    const turn = rows[0]?.[0].turn ?? 0;
+    const turn = supplied ? 0 : (rows[0]?.[0].turn ?? 0);
     const polygon = outline.map(([x, y]) => geometry.point(x, y, turn));
     const corners = supplied
       ? []

@@ -96,10 +96,15 @@ export function reportLine(pieces: ReadLine[], block: number, geometry: Geometry
     characters += text.length;
     sure += confidence * text.length;
   }
+  const main = pieces.reduce((a, b) => (b.text.length > a.text.length ? b : a));
+  const { script, language, writing } = main.script ? main : (pieces.find((piece) => piece.script) ?? main);
   return {
     text: words.map((word) => word.text).join(" "),
     confidence: round(sure / characters, 3),
     block,
+    ...(script && { script }),
+    ...(language && { language }),
+    ...(writing && { writing }),
     box: geometry.box(outline),
     polygon,
     baseline,

@@ -4,3 +4,4 @@ export * from "./layout.ts";
 export * from "./pairs.ts";
 export * from "./text.ts";
 export * from "./words.ts";
+export * from "./zoning.ts";

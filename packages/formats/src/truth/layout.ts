@@ -1,8 +1,8 @@
 /** Transcriptions in ALTO or PAGE, of any version. */
 import type { Rect } from "@galley/core/image";
 import type { Point } from "@galley/core/result";
-import { parseXml, XmlElement, XmlText } from "@rgrove/parse-xml";
 import { damaged, SourceError } from "../errors.ts";
+import { byIndex, childrenOf, type Node, pagePoints, parseRoot, pointsOf, references, within } from "./xml.ts";
 
 export interface TrueLine {
   id: string;
@@ -19,38 +19,6 @@ export interface TruePage {
   inPixels: boolean;
   /** In reading order. */
   lines: TrueLine[];
-}
-
-interface Node {
-  name: string;
-  attributes: Record<string, string | undefined>;
-  children: Node[];
-  text: string;
-}
-
-function toNode({ name, attributes, children }: XmlElement): Node {
-  const elements = children.filter((child) => child instanceof XmlElement);
-  const text = children.map((child) => (child instanceof XmlText ? child.text : "")).join("");
-  return { name: name.replace(/^.*:/, ""), attributes, children: elements.map(toNode), text };
-}
-
-function parse(xml: string): Node {
-  try {
-    return toNode(parseXml(xml).root as XmlElement);
-  } catch (error) {
-    throw damaged((error as Error).message.split("\n")[0]);
-  }
-}
-
-const childrenOf = (node: Node, name: string): Node[] => node.children.filter((child) => child.name === name);
-
-function within(node: Node, name: string): Node[] {
-  return node.children.flatMap((child) => [...(child.name === name ? [child] : []), ...within(child, name)]);
-}
-
-function pointsOf(text = ""): Point[] {
-  const numbers = (text.match(/-?[\d.]+/g) ?? []).map(Number);
-  return Array.from({ length: numbers.length >> 1 }, (_, i) => [numbers[2 * i], numbers[2 * i + 1]]);
 }
 
 function boxAround(points: Point[]): Rect | undefined {
@@ -84,20 +52,10 @@ function altoLine(line: Node): TrueLine {
   };
 }
 
-const byIndex = (a: Node, b: Node): number => Number(a.attributes.index ?? 0) - Number(b.attributes.index ?? 0);
-
 /** Of several readings, the one with the lowest index is the main one. */
 function pageText(node: Node): string {
   const [main] = childrenOf(node, "TextEquiv").sort(byIndex);
   return main ? (childrenOf(main, "Unicode")[0]?.text.trim() ?? "") : "";
-}
-
-/** Before 2013, PAGE gave each point an element. */
-function pagePoints(node: Node, name: string): Point[] {
-  return childrenOf(node, name).flatMap((shape) => [
-    ...pointsOf(shape.attributes.points),
-    ...childrenOf(shape, "Point").flatMap(({ attributes: { x, y } }) => pointsOf(`${x} ${y}`)),
-  ]);
 }
 
 function pageLine(line: Node): TrueLine {
@@ -109,10 +67,6 @@ function pageLine(line: Node): TrueLine {
     baseline: pagePoints(line, "Baseline"),
     words: words.flatMap((word) => boxAround(pagePoints(word, "Coords")) ?? []),
   };
-}
-
-function references(group: Node): string[] {
-  return group.children.toSorted(byIndex).flatMap((item) => [item.attributes.regionRef ?? "", ...references(item)]);
 }
 
 /** Transkribus gives a cell its own element, and PAGE 2019 gives a text region the role of one. */
@@ -155,8 +109,7 @@ function withWholeWords(lines: TrueLine[]): TrueLine[] {
 
 /** @throws SourceError */
 export function parseLayout(xml: string): TruePage[] {
-  const root = parse(xml.trim());
-  if (!["alto", "PcGts"].includes(root.name)) throw new SourceError("unsupported", "it is neither ALTO nor PAGE");
+  const root = parseRoot(xml);
   const unit = within(root, "MeasurementUnit")[0]?.text.trim() ?? "pixel";
   return within(root, "Page").map((page) => {
     const { WIDTH, HEIGHT, imageWidth, imageHeight } = page.attributes;

@@ -8,6 +8,17 @@ export interface Transcribed {
   boxes?: string;
 }
 
+// OCRopus and its heirs name a line's images x.bin.png and x.nrm.png.
+const stemOf = (image: string): string => image.replace(/(\.(bin|nrm))?\.\w+$/i, "");
+
+/** The names that an image's ALTO or PAGE may have, the likeliest first. */
+export function layoutNames(image: string): string[] {
+  const stem = stemOf(image);
+  const below = (folder: string): string => stem.replace(/[^/]*$/, (name) => `${folder}/${name}.xml`);
+  const xml = [stem, image].flatMap((name) => [".gt.xml", ".xml", ".alto.xml", ".page.xml"].map((end) => name + end));
+  return [...xml, below("page"), below("alto")];
+}
+
 /** Paths have forward slashes, and their letter case is ignored. */
 export function pairTranscriptions(paths: string[]): { pairs: Transcribed[]; untranscribed: string[] } {
   const key = (path: string): string => path.normalize("NFC").toLowerCase();
@@ -16,15 +27,12 @@ export function pairTranscriptions(paths: string[]): { pairs: Transcribed[]; unt
     names.find((name) => exact.has(name)) ?? names.map((name) => files.get(key(name))).find(Boolean);
   const images = paths.filter((path) => hasSourceExtension(path) && !/(^|\/)\._[^/]*$/.test(path)).sort();
   const all = images.map((image) => {
-    // OCRopus and its heirs name a line's images x.bin.png and x.nrm.png.
-    const stem = image.replace(/(\.(bin|nrm))?\.\w+$/i, "");
-    const below = (folder: string): string => stem.replace(/[^/]*$/, (name) => `${folder}/${name}.xml`);
-    const xml = [stem, image].flatMap((name) => [".gt.xml", ".xml", ".alto.xml", ".page.xml"].map((end) => name + end));
+    const stem = stemOf(image);
     return {
       image,
       // x.png.txt is not taken: it is what Galley itself writes.
       text: first([`${stem}.gt.txt`, `${image}.gt.txt`, `${stem}.txt`]),
-      layout: first([...xml, below("page"), below("alto")]),
+      layout: first(layoutNames(image)),
       boxes: first([`${stem}.gt.json`]),
     };
   });

@@ -56,10 +56,15 @@ serve({
     return { sha256: sha256Of(bytes), pageCount: document.pageCount };
   },
 
-  async read({ file, number, settings, overlay, model }) {
+  async read({ file, number, settings, overlay, model, layout }) {
     const models = (model ? loaded.get(model.path) : [...loaded.values()][0]) as Models;
     const { document } = await opened(file);
-    const read = await readInMode(document, number, models, { ...settings, trace: overlay });
+    const fitting = layout && (await import("./zoning.ts"));
+    const zoning = layout && (await fitting?.zoningOf(layout, number, document.pageCount, () => document.page(number)));
+    const options = { ...settings, zoning, trace: overlay };
+    const read = await readInMode(document, number, models, options);
+    if (layout && zoning)
+      fitting?.checkFit(layout, zoning, { ...read.resolution, width: read.reading.width, height: read.reading.height });
     settleCompiler();
     const { trace, ...reading } = read.reading;
     const page = storedPage(number, read.resolution, withOwnText(reading, read.scan, models, settings));

@@ -2,7 +2,7 @@ import type { Box, Line } from "@galley/core/result";
 import type { ResultHead, StoredFormat } from "@galley/formats";
 import type { ReadPage } from "@galley/formats/result";
 import type { Failure } from "@galley/storage";
-import type { RecognitionSettings } from "../plan.ts";
+import type { LayoutFile, RecognitionSettings } from "../plan.ts";
 import type { Recipe } from "../results/output-record.ts";
 import type { HeldPages } from "../results/page-file.ts";
 import type { StagedFile } from "../results/staging.ts";
@@ -29,6 +29,7 @@ export interface PageOrder {
   number: number;
   settings: RecognitionSettings;
   overlay: boolean;
+  layout?: LayoutFile;
   /** In place of the model that the engine started with. */
   model?: ModelFolder;
 }

@@ -9,6 +9,7 @@ import { assemble, headOf } from "./assemble.ts";
 import type { FinishedPage } from "./checkpoints.ts";
 import { deliver, openOutputs } from "./deliver.ts";
 import { fileOf, timed, withSource } from "./fetch-source.ts";
+import { withLayout } from "./layout-files.ts";
 import type { OutputFiles } from "./output-files.ts";
 import { fileNameOf } from "./output-record.ts";
 import { checkpointsOf, type JobContext, LONG_DOCUMENT, type OpenSource, readOne, readPages } from "./read-pages.ts";
@@ -193,7 +194,7 @@ export async function processSource(
     earlier = await earlierResult(context.store, plan.out, source.name, plan.force);
     const outputs = await openOutputs(context, plan.out, source.name, earlier);
     return await withSource(context, source, async (fetch) => {
-      const job = { context, plan, source, earlier, outputs, fetch };
+      const job = { context, plan: await withLayout(context, plan, source), source, earlier, outputs, fetch };
       const sound = await soundPages(job);
       return (await reuse(job, sound)) ?? read(job, sound, canShare);
     });
@@ -206,8 +207,9 @@ export async function processSource(
 }
 
 /** Reads some pages of a shared document into its checkpoints. */
-export async function processShare(context: JobContext, plan: Plan, share: Omit<Share, "status">): Promise<void> {
+export async function processShare(context: JobContext, asked: Plan, share: Omit<Share, "status">): Promise<void> {
   const { source, formats, numbers } = share;
+  const plan = await withLayout(context, asked, source);
   await withSource(context, source, async (fetch) => {
     const copy = await fetch();
     // The source's own job will find that it has changed, and share it out again.

@@ -6,7 +6,7 @@ import type { Engine } from "../engine/engine.ts";
 import type { EnginePool } from "../engine/pool.ts";
 import type { ModelFolder, Opened, SourceFile } from "../engine/protocol.ts";
 
-import { type EngineIdentity, type Plan, provenance } from "../plan.ts";
+import { type EngineIdentity, layoutFileOf, type Plan, provenance } from "../plan.ts";
 import { Checkpoints, type FinishedPage } from "./checkpoints.ts";
 import type { Downloads } from "./downloads.ts";
 import type { OutputContext } from "./output-files.ts";
@@ -54,7 +54,7 @@ export async function readOne(
   let finished: FinishedPage;
   try {
     const order = { file: source.file, number, settings: plan.settings, overlay: plan.formats.includes("overlay") };
-    finished = await engine.run("read", { ...order, model: context.model });
+    finished = await engine.run("read", { ...order, model: context.model, layout: layoutFileOf(plan, number) });
   } catch (error) {
     if (!isSourceFault(error)) throw error;
     finished = { page: failedPage(number, failureOf(error)) };

@@ -14,21 +14,32 @@ HARD, HARD_WEIGHT = 0.05, 0.25
 
 def line_losses(scores: Tensor, batch: Batch, targets: Tensor) -> Tensor:
     """Each line's negative log-likelihood, summed over all alignments by forward-backward."""
+    # Lines are padded to the longest, so the few long ones are taken apart from the rest.
+    order = batch.lengths.argsort()
+    parts = [
+        padded_losses(scores, batch.starts[lines], batch.lengths[lines], targets[lines.to(scores.device, non_blocking=True)], batch.sizes[lines])
+        for lines in order.tensor_split([len(order) * 5 // 6])
+        if len(lines)
+    ]
+    return torch.cat(parts)[order.argsort().to(scores.device, non_blocking=True)]
+
+
+def padded_losses(scores: Tensor, starts: Tensor, lengths: Tensor, targets: Tensor, sizes: Tensor) -> Tensor:
     device = scores.device
     # The sum needs only the line's own classes: each gets the column of its first place in the text.
-    own_classes = functional.pad(targets, (1, 0))
+    own_classes = functional.pad(targets[:, : max(1, int(sizes.max()))], (1, 0))
     first = (own_classes[:, :, None] == own_classes[:, None, :]).byte().argmax(2)
     is_repeat = first != torch.arange(own_classes.shape[1], device=device)
-    steps = torch.arange(int(batch.lengths.max()), device=device)[:, None]
-    frames = (batch.starts.to(device, non_blocking=True) + steps).clamp(max=len(scores) - 1)
+    steps = torch.arange(int(lengths.max()), device=device)[:, None]
+    frames = (starts.to(device, non_blocking=True) + steps).clamp(max=len(scores) - 1)
     # Repeats are read from columns of their own, since sums into one address are slow.
     columns = torch.where(is_repeat, torch.arange(own_classes.shape[1], device=device) % scores.shape[1], own_classes)
     places = frames[:, :, None] * scores.shape[1] + columns
     own = scores.flatten().gather(0, places.flatten()).view(places.shape).masked_fill(is_repeat, -1e4)
     # ctc_loss wants the chances to add up to one.
     share = own.logsumexp(2, keepdim=True)
-    losses = functional.ctc_loss(own - share, first[:, 1:], batch.lengths, batch.sizes, reduction="none", zero_infinity=True)
-    return losses - (share[:, :, 0] * (steps < batch.lengths.to(device, non_blocking=True))).sum(0)
+    losses = functional.ctc_loss(own - share, first[:, 1:], lengths, sizes, reduction="none", zero_infinity=True)
+    return losses - (share[:, :, 0] * (steps < lengths.to(device, non_blocking=True))).sum(0)
 
 
 class Imitation:

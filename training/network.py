@@ -56,22 +56,22 @@ class Trunk(nn.Module):
         return self.finish(frames)
 
 
-def full_stem(height: int, last: int, channels: int) -> list[nn.Module]:
+def full_stem(height: int, widths: tuple[int, int, int]) -> list[nn.Module]:
     return [
         convolution(1, 32, (4, 4), (2, 2), (1, 1)),
-        convolution(32, 64, (3, 3), (2, 2), (1, 1)),
-        convolution(64, last, (3, 3), (2, 1), (1, 1)),
-        convolution(last, channels, (height // 8, 1), (1, 1), (0, 0)),
+        convolution(32, widths[0], (3, 3), (2, 2), (1, 1)),
+        convolution(widths[0], widths[1], (3, 3), (2, 1), (1, 1)),
+        convolution(widths[1], widths[2], (height // 8, 1), (1, 1), (0, 0)),
     ]
 
 
 def print_trunk() -> Trunk:
-    return Trunk(full_stem(32, 96, 224), 224, (1, 1, 2, 1, 2, 1, 2))
+    return Trunk(full_stem(32, (64, 96, 224)), 224, (1, 1, 2, 1, 2, 1, 2))
 
 
 def hand_trunk() -> Trunk:
     """Handwriting is read by whole words, so this one sees farther along the line."""
-    return Trunk(full_stem(48, 112, 256), 256, (1, 2, 4, 1, 2, 4, 1, 2, 4, 1), 0.1)
+    return Trunk(full_stem(48, (48, 80, 192)), 192, (1, 1, 2, 1, 2, 1, 4))
 
 
 def skimmer_trunk() -> Trunk:

@@ -17,7 +17,7 @@ from torch.utils.data import DataLoader
 WARM_UP_STEPS = 150
 # Nats a character. A scanned line that aligns this badly, once the network can read, is wrongly transcribed.
 MISMATCH = {"print": 0.9, "hand": 2.2}
-CAN_READ_LINES = 500_000
+CAN_READ_LINES = 60_000
 BENDING = {"print": 1.0, "hand": 1.5}
 # The weight of imitation beside CTC at the end of a run. It starts higher, since it teaches faster but blurs the peaks.
 IMITATION = 0.3
@@ -37,7 +37,8 @@ class Learner:
             self.network.load_state_dict(saved["weights"])
             self.seen = saved["lines"]
         self.run = torch.compile(self.network, dynamic=False) if args.compile else self.network
-        weights = list(self.network.parameters())
+        self.fixed = self.network.trunk.stem[: 0 if kind == "skimmer" else args.fixed].requires_grad_(False).eval()
+        weights = [w for w in self.network.parameters() if w.requires_grad]
         matrices = [w for w in weights if w.ndim == 4 and w.shape[1] > 1]
         others = [w for w in weights if not any(w is matrix for matrix in matrices)]
         self.optimisers = [
@@ -68,12 +69,13 @@ class Learner:
     def errors(self, stream: Stream) -> str:
         self.network.eval()
         best: list[Tensor] = []
-        longest = max(line.pixels.shape[1] for line in stream.held_out) // GROUP
-        for at in range(0, len(stream.held_out), 64):
-            batch = pack([[line] for line in stream.held_out[at : at + 64]], longest)
+        for at in range(0, len(stream.held_out), 16):
+            lines = stream.held_out[at : at + 16]
+            batch = pack([[line] for line in lines], 64 * (max(line.pixels.shape[1] for line in lines) // (64 * GROUP) + 1))
             frames = self.scores(batch.pixels.to(self.args.device) / 255, batch.inside.to(self.args.device)).argmax(1).cpu()
             best += [frames[start : start + length] for start, length in zip(batch.starts, batch.lengths)]
         self.network.train()
+        self.fixed.eval()
         return error_rates(best, stream, self.alphabet)
 
 
@@ -83,6 +85,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("checkpoints", type=Path, help="a folder; checkpoints in it are continued from, and written at each report")
     parser.add_argument("--minutes", type=float, required=True)
     parser.add_argument("--rate", type=float, default=3e-3, help="the learning rate, which falls linearly to nothing")
+    parser.add_argument("--fixed", type=int, default=0, help="first convolutions to leave as they are, which saves time late in training")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--rows", type=int, default=8, help="rows of about six lines in a batch")
     parser.add_argument("--streams", type=int, default=1, help="processes that make lines")
@@ -114,8 +117,12 @@ def main() -> None:
         left = max(0, 1 - (time.time() - start) / (60 * args.minutes))
         rate = args.rate * min(1, (step + 1) / WARM_UP_STEPS) * left
         batch = given._replace(**{name: getattr(given, name).to(device, non_blocking=True) for name in ("pixels", "inside", "targets", "scanned")})
-        strips = augment(batch.pixels / 255, BENDING[args.kind])
-        scores = full.scores(mask_spans(strips) if args.kind == "hand" and left > 0.1 else strips, batch.inside)
+        strips = batch.pixels / 255
+        # A processor learns more slowly than lines are made, so it sees none twice.
+        if device != "cpu":
+            strips = augment(strips, BENDING[args.kind])
+            strips = mask_spans(strips) if args.kind == "hand" and left > 0.1 else strips
+        scores = full.scores(strips, batch.inside)
         losses = line_losses(scores, batch, batch.targets)
         dropped = batch.scanned & (losses > MISMATCH[args.kind] * batch.sizes.to(device, non_blocking=True) + 4) & (full.seen > CAN_READ_LINES)
         loss = (losses * ~dropped).sum()

@@ -6,14 +6,16 @@ import { FRACTIONS, SUPERSCRIPTS } from "#core/recognise/alphabet";
 const NUMBERS =
   `9 9 9 99 99 999 999 9999 1999 1899 9,999 99,999 999,999 9,999,999 9.99 99.9 9.9 .99 .999 0.999 99,999.99 9.999,99 9,99 99·9 9·99 ·999
   −9 −99.9 −9.9 -99.9 -9.99 –99.9 −9,999 −.99 +9 +9.9 ±9.9 (99.9) (9,999) 99% 9.9% 99‰ $99 $9,999.99 $.99 £99 £9,999 €9 €99 €999 99€
-  ¥999 99¢ 9½ 99½ 999½ ½ 999² 99² 1899² 10² 9×9 9÷9 ~99 ≤ ≥ ≤99 ≥9.9 <9 >99 9° 99°99' 9/- 9/9 99s. 9d.`.split(/\s+/);
+  ¥999 99¢ 9½ 9½ 99½ 99½ 999½ ½ ½ 999² 99² 1899² 10² 9×9 9÷9 ~99 ≤ ≥ ≤99 ≥9.9 <9 >99 9° 99°99' 9/- 9/9 99s. 9d.`.split(
+    /\s+/,
+  );
 /** What a table's cell holds in place of a number. */
 const CELL_MARKS = `" " " „ » — — — - – ... .. x X × * † + = do. nil ☐ ☑ ☒`.split(" ");
 const CODES =
   `99. 9. 9) (9) (99) [9] 99, 9/99/99 99/99 99-99 999-9999 (999) 9:99 99.99.1999 1999-99 999999 99999999 99999-9999 §9 § ¶ #99 №9 №
   A. A. A.A. A.-A. AA AAA A9 AA-999 A/A AA99-99A9-9A99 9A9A-9A99 A99A9999 9999/A/99 999a AA9 9A AA99AAA hhhhhhhh hhhhhhhhhhhh
   (a) a) a. a.a. p. pp. &c. & & w/w w-w (w) (w w) [w] {w} "w" “w w” ‘w’ «w» „w“ *w *) w*) w* w† w‡ w†) †) ††) **) w**) * † ‡ • · — — –
-  w: w; w! w? ¿w? ¡w! w© w® w_w | w... w—w w's l' I' = < > ^ ~ ☐ ☑ ☒ w² w.² w.²² w,² w²) ²w ² m² km² µg µm µl w@w.aaa w_w@w.org
+  w: w; w! w? ¿w? ¡w! w© w® w_w w_99 w_w | w... w—w w's l' I' = < > ^ ~ ☐ ☑ ☒ w² w.² w.²² w,² w²) ²w ² m² km² µg µm µl w@w.aaa w_w@w.org
   w.w@w.com www.w.com https://www.w.org/w_99/w.html http://w.aa/~w?id=99&a=9 A:\\w\\w_99\\w.tif /w/w_9999.pdf`.split(
     /\s+/,
   );
@@ -48,13 +50,7 @@ function fill(pattern: string, word: () => string, random: Random): string {
     if (kind === "w") return word();
     if (kind === "A" || kind === "a") return String.fromCharCode(kind.charCodeAt(0) + random.integer(0, 25));
     return random.pick(
-      kind === "9"
-        ? "0123456789"
-        : kind === "h"
-          ? "0123456789abcdef"
-          : kind === "½"
-            ? `½½¼¾${FRACTIONS}`
-            : SUPERSCRIPTS,
+      kind === "9" ? "0123456789" : kind === "h" ? "0123456789abcdef" : kind === "½" ? FRACTIONS : SUPERSCRIPTS,
     );
   });
 }

@@ -5,7 +5,7 @@ import { readText } from "../prepare/folder.ts";
 import { figure } from "./figures.ts";
 
 /** Each text's share of the rendered lines. Those that end in `.words` are spelling dictionaries. */
-const SHARES = `en:24 fr:10 de:8 es:4 it:4 la:3 pt:2 nl:1.5 pl:2 cs:2 hu:2 ro:1.5 sl:1 sv:1.5 da:1 fi:1 tr:2 ru:4 ru-old:5 uk:2.5 sr:2.5 grc:5 el:2
+const SHARES = `en:24 fr:10 de:8 es:4 it:4 la:3 pt:2 nl:1.5 pl:2 cs:2 hu:2 ro:1.5 sl:1 sv:1.5 da:1 fi:1 tr:2 ru:4 ru-old:5 uk:2.5 sr:2.5 grc:9 el:3
   bg.words:1 ca.words:0.3 da.words:0.5 hr.words:0.5 is.words:0.5 lt.words:0.6 lv.words:0.6 nl.words:0.5 sk.words:0.6 tr.words:1`;
 const SOURCES = SHARES.split(/\s+/).map((entry) => ({
   name: entry.split(":")[0],
@@ -96,7 +96,7 @@ export class Prose {
       .slice(start, start + 4 * length + 100)
       .split(" ")
       .slice(1);
-    const figures = random.chance(0.2) ? random.between(0.2, 0.8) : 0.03;
+    const figures = random.chance(0.28) ? random.between(0.2, 0.8) : 0.03;
     // Long words and rare letters in no order, so that the network learns shapes and leaves spelling to the n-gram.
     const scattered = random.chance(0.25);
     const scrambled = script === "Latn" && random.chance(0.05);

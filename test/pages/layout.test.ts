@@ -147,8 +147,8 @@ describe("rows", () => {
 });
 
 describe("language", () => {
-  const PORTUGUESE =
-    "A câmara reuniu-se ontem para examinar o estado da ponte velha, que ficou muito danificada pelas últimas inundações. Após longa discussão, decidiu-se que as obras começarão na primavera.";
+  const WELSH =
+    "Cyfarfu y cyngor ddoe i edrych ar gyflwr yr hen bont, a gafodd ei difrodi gan y llifogydd diwethaf. Wedi trafodaeth hir, penderfynwyd y bydd y gwaith yn dechrau yn y gwanwyn.";
   const pageOf = (text: string) => {
     const page = new PageComposer(900, 300);
     flow(page, [text], 60, 840, 40);
@@ -163,8 +163,8 @@ describe("language", () => {
   );
 
   it("has no model for another one, unless one is asked for", async () => {
-    expect((await expectInOrder(pageOf(PORTUGUESE), undefined, 0.02)).language).toBeNull();
-    expect((await read(pageOf(PORTUGUESE).finish(), { language: "es" })).language).toBe("es");
+    expect((await expectInOrder(pageOf(WELSH), undefined, 0.02)).language).toBeNull();
+    expect((await read(pageOf(WELSH).finish(), { language: "es" })).language).toBe("es");
   });
 });
 

@@ -1,4 +1,3 @@
-import { constants } from "node:buffer";
 import { type PagedResult, type Pages, pageCountOf } from "../paged.ts";
 import { writeJson } from "./json.ts";
 import { isPerPage, outputName, tableName } from "./names.ts";
@@ -64,13 +63,12 @@ export async function* streamOutputs(
   for (const page of result.pages) if (page.status !== "failed") yield fileOf([page], page.number);
 }
 
-/** The same, with each file whole in memory. Text that is too long for a string comes as bytes. */
+/** The same, with each file whole in memory. */
 export async function* writeOutputs(...order: Parameters<typeof streamOutputs>): AsyncGenerator<Output> {
   for await (const { chunks, ...file } of streamOutputs(...order)) {
     const all: (string | Uint8Array)[] = [];
     for await (const chunk of chunks) all.push(chunk);
-    const length = all.reduce((sum, chunk) => sum + chunk.length, 0);
-    const isText = length <= constants.MAX_STRING_LENGTH && all.every((chunk) => typeof chunk === "string");
+    const isText = all.every((chunk) => typeof chunk === "string");
     yield { ...file, body: isText ? all.join("") : Buffer.concat(all.map((chunk) => Buffer.from(chunk))) };
   }
 }

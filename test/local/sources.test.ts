@@ -92,6 +92,8 @@ test("a METS file gives order and labels, and a page whose image is not there fa
   const mets = metsOf(["img/b%20c.png", "file://./img/a.png", "img/lost.png"]);
   const files = { "book/mets.xml": mets, "book/img/a.png": await slip(0), "book/img/b c.png": await slip(1) };
   const folder = await folderWith({ ...files, "all.zip": await zipOf(files) });
+  const other = await ocr([await folderWith({ "info.json": "{}" }).then((path) => join(path, "info.json"))]);
+  expect(other.failures).toMatchObject([{ message: expect.stringContaining("neither METS") }]);
   for (const input of ["book/mets.xml", "all.zip!/book/mets.xml"]) {
     const run = await ocr([join(folder, input)]);
     expect(run).toMatchObject({

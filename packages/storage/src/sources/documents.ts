@@ -28,8 +28,15 @@ function textOf(bytes: Buffer): string {
   return new TextDecoder(byMark ?? declared ?? "utf-8").decode(bytes);
 }
 
+function notADocument(): SourceFailure {
+  return new SourceFailure(
+    "unsupported",
+    "it is neither METS, nor a manifest or collection of IIIF Presentation 2 or 3",
+  );
+}
+
 /**
- * Gives nothing for a file of another kind.
+ * Gives nothing for a file that is neither XML nor JSON, and so may be a scan.
  * @throws SourceFailure
  */
 export async function openDocument(store: Store, uri: string): Promise<Document | undefined> {
@@ -37,15 +44,16 @@ export async function openDocument(store: Store, uri: string): Promise<Document 
   if (!copy) throw new SourceFailure("missing", isWeb(uri) ? "the server has no such file" : "no such file");
   try {
     const file = await open(nativePath(copy.path));
-    const { buffer } = await file.read(Buffer.alloc(4096), 0, 4096).finally(() => file.close());
+    const { buffer } = await file.read(Buffer.alloc(256), 0, 256).finally(() => file.close());
     const start = textOf(buffer).trimStart();
     const isXml = start.startsWith("<");
-    if (isXml ? !/<([\w-]+:)?(mets|batch|OAI-PMH)\b/.test(start) : !start.startsWith("{")) return undefined;
+    if (!/^[<{[]/.test(start)) return undefined;
     if (copy.bytes > MOST_BYTES) throw new SourceFailure("too-large", `it is over the limit of ${MOST_BYTES >> 20} MB`);
     const text = textOf(await readFile(nativePath(copy.path))).trimStart();
-    if (!isXml && !/"(sc:)?(Manifest|Collection)"/.test(text)) return undefined;
-    const contents = isXml ? readMets(text) : readIiif(JSON.parse(text));
-    return contents && { ...contents, uri: uri.replace(PUBLIC_ONLY, ""), base: copy.location ?? uri };
+    const isKnown = (isXml ? /<([\w-]+:)?(mets|batch)\b/ : /"(sc:)?(Manifest|Collection)"/).test(text);
+    const contents = isKnown && (isXml ? readMets(text) : readIiif(JSON.parse(text)));
+    if (!contents) throw notADocument();
+    return { ...contents, uri: uri.replace(PUBLIC_ONLY, ""), base: copy.location ?? uri };
   } catch (error) {
     throw isSourceFault(error)
       ? error
@@ -125,7 +133,7 @@ export async function* listDocument(store: Store, first: Document): AsyncIterabl
         return yield unlisted(first.uri, volumeName(first.uri), new SourceFailure("too-large", limit));
       }
       const document = await openDocument(store, uri);
-      if (!document) throw new SourceFailure("unsupported", "it is neither METS nor a IIIF manifest");
+      if (!document) throw notADocument();
       yield* list(document, folder && folder !== "." ? safeName(folder) : undefined);
     } catch (error) {
       yield unlisted(uri, `${volumeName(uri)}-${mark(href)}`, error);

@@ -18,7 +18,11 @@ const EXAMPLES: Record<string, string[]> = {
   pause: ["pause harbour"],
   resume: ["resume harbour"],
   cancel: ["cancel harbour"],
-  export: ["export results --format alto,hocr", "export s3://archive/results --profile ndnp --out delivery"],
+  export: [
+    "export results --format alto,hocr",
+    "export results --volume --out delivery",
+    "export s3://archive/results --profile ndnp --out delivery",
+  ],
   pilot: ["pilot s3://archive/scans --sample 200"],
   report: ["report results --out report"],
   compare: ["compare results --with old-alto"],

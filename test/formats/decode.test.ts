@@ -3,7 +3,9 @@ import { fromPixels, openDocument, sharp, toGrey } from "@galley/formats/decode"
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { greyImage } from "#core/image/grey";
+import { streamOf } from "../../packages/formats/src/decode/codestream.ts";
 import { withLumaFirst } from "../../packages/formats/src/decode/jpeg.ts";
+import { lumaOnly } from "../../packages/formats/src/decode/luma.ts";
 import { bmpOf, pnmOf } from "./bitmaps.ts";
 import {
   card,
@@ -46,6 +48,32 @@ test("a BMP has its resolution, and each image of a PNM is a page", async () => 
     { width: 600 },
   ]);
 });
+
+test.each(["lrcp", "rlcp", "rpcl", "pcrl", "cprl", "colour-16-bit-tiled"])(
+  "the brightness of %s.jp2 is decoded alone, and is that of its colours",
+  async (name) => {
+    const bytes = jpeg2000(`${name}.jp2`);
+    expect(lumaOnly(streamOf(bytes))?.length).toBeLessThan(bytes.length);
+    const document = await openDocument(bytes);
+    const [
+      { image },
+      {
+        image: { data },
+      },
+    ] = [await document.page(1), await document.photograph(1)];
+    const errors = image.data.map((tone, i) =>
+      Math.abs(tone - (0.299 * data[3 * i] + 0.587 * data[3 * i + 1] + 0.114 * data[3 * i + 2])),
+    );
+    // Colours are clipped to their range, and brightness need not be.
+    expect(errors.reduce((sum, error) => sum + error, 0) / errors.length).toBeLessThan(1);
+    const sheet = {
+      data: bytes,
+      image: { Width: image.width, Height: image.height, Filter: "JPXDecode" },
+      page: { Rotate: 90 },
+    };
+    expectLike(await only(pdfOf([sheet])), await toGrey(grey(image).rotate(90)));
+  },
+);
 
 describe("every encoding gives the same page", () => {
   test.each(

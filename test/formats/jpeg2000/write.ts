@@ -42,5 +42,17 @@ await write(
   "-r",
   "120",
 );
+// Each order of packets, with what else changes how their headers are read.
+const STYLES = {
+  LRCP: "-r 60,30,15 -t 100,70 -TP R",
+  RLCP: "-r 40,15 -c [32,32] -b 16,8 -M 4 -d 7,3",
+  RPCL: "-r 50,25,10 -c [64,64],[32,32] -SOP -EPH -PLT -TLM -M 1",
+  PCRL: "-r 30,15 -c [64,32],[32,32],[16,16] -t 130,90 -d 21,13 -T 5,2",
+  CPRL: "-r 15 -c [32,32] -b 8,8 -TP C",
+};
+for (const [order, flags] of Object.entries(STYLES)) {
+  const image = picture(small).extract({ left: 20, top: 30, width: 203, height: 115 }).tint("#c96");
+  await write(`${order.toLowerCase()}.jp2`, image, "-p", order, "-n", "4", ...flags.split(" "));
+}
 await write("large-text.jp2", largePage(48), "-r", "700");
 await write("small-text.jp2", largePage(18), "-r", "1400");

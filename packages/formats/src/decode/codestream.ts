@@ -40,11 +40,17 @@ function densityOf(bytes: Buffer): Density | undefined {
   return [axis(1), axis(0)];
 }
 
+const isBare = (bytes: Buffer): boolean => bytes.readUInt16BE(0) === MARKERS.start;
+
+export function streamOf(bytes: Buffer): Buffer {
+  const stream = isBare(bytes) ? bytes : findBox(bytes, ["jp2c"]);
+  if (!stream) throw cut("the JPEG 2000 codestream is missing");
+  return stream;
+}
+
 /** Also follows the tiles to the end mark, since the decoder takes a cut stream for a blurred picture. */
 export function readCodestream(bytes: Buffer): Codestream {
-  const bare = bytes.readUInt16BE(0) === MARKERS.start;
-  const stream = bare ? bytes : findBox(bytes, ["jp2c"]);
-  if (!stream) throw cut("the JPEG 2000 codestream is missing");
+  const [bare, stream] = [isBare(bytes), streamOf(bytes)];
   if (stream.readUInt16BE(2) !== MARKERS.size) throw damaged("the JPEG 2000 codestream has no header");
   const [width, height] = [8, 12].map((at) => stream.readUInt32BE(at) - stream.readUInt32BE(at + 8));
   if (width < 1 || height < 1) throw damaged("the JPEG 2000 image has no size");

@@ -1,3 +1,4 @@
+import { constants } from "node:buffer";
 import { type PagedResult, type Pages, pageCountOf } from "../paged.ts";
 import { writeJson } from "./json.ts";
 import { isPerPage, outputName, tableName } from "./names.ts";
@@ -63,12 +64,13 @@ export async function* streamOutputs(
   for (const page of result.pages) if (page.status !== "failed") yield fileOf([page], page.number);
 }
 
-/** The same, with each file whole in memory. */
+/** The same, with each file whole in memory. Text that is too long for a string comes as bytes. */
 export async function* writeOutputs(...order: Parameters<typeof streamOutputs>): AsyncGenerator<Output> {
   for await (const { chunks, ...file } of streamOutputs(...order)) {
     const all: (string | Uint8Array)[] = [];
     for await (const chunk of chunks) all.push(chunk);
-    const isText = all.every((chunk) => typeof chunk === "string");
+    const length = all.reduce((sum, chunk) => sum + chunk.length, 0);
+    const isText = length <= constants.MAX_STRING_LENGTH && all.every((chunk) => typeof chunk === "string");
     yield { ...file, body: isText ? all.join("") : Buffer.concat(all.map((chunk) => Buffer.from(chunk))) };
   }
 }

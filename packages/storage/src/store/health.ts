@@ -2,6 +2,7 @@ import { constants } from "node:fs";
 import { access, mkdir } from "node:fs/promises";
 import { STATE_FOLDER } from "../delivery.ts";
 import { messageOf, UsageError } from "../errors.ts";
+import { nativePath } from "./file-names.ts";
 import { isFolder } from "./folder.ts";
 import { inFolder, isS3, splitS3 } from "./location.ts";
 import type { Store } from "./store.ts";
@@ -21,8 +22,8 @@ export async function checkResults(store: Store, results: string): Promise<void>
 export async function prepareOutput(out: string): Promise<void> {
   if (isS3(out)) return;
   try {
-    await mkdir(out, { recursive: true });
-    await access(out, constants.W_OK);
+    await mkdir(nativePath(out), { recursive: true });
+    await access(nativePath(out), constants.W_OK);
   } catch (error) {
     throw new UsageError(`cannot use ${out} as the output folder: ${messageOf(error)}`);
   }

@@ -16,6 +16,8 @@ export interface PdfImage {
   /** Whether `grey` gives the tones that a viewer shows. */
   faithful?: boolean;
   codestream?: Codestream;
+  /** Its data, where the PDF leaves its colours as they are coded. */
+  colourJpeg2000?: Buffer;
   /** What PDFium needs to hold it decoded. JPEG 2000 is decoded at the size that fits. */
   bytes: number;
 }
@@ -47,7 +49,10 @@ export async function inspectImage(stream: PDFRawStream): Promise<PdfImage> {
   if (filters[0] === "/JBIG2Decode" && bytes.includes(Buffer.alloc(512))) {
     throw damaged("part of the JBIG2 data has been overwritten with zeros");
   }
-  if (filters[0] === "/JPXDecode") return { masked, bytes: 0, codestream: readCodestream(bytes) };
+  if (filters[0] === "/JPXDecode") {
+    const isPlain = (isRgb || !space) && !get("Decode");
+    return { masked, bytes: 0, codestream: readCodestream(bytes), colourJpeg2000: isPlain ? bytes : undefined };
+  }
   if (filters[0] === "/DCTDecode") {
     await checkJpeg(bytes);
     const faithful = (isGrey || isRgb) && !inverted && !entry(parameters, "ColorTransform");

@@ -1,6 +1,7 @@
 import type { GreyImage } from "@galley/core/image";
 import type { Bytes } from "../../bytes.ts";
 import { cut, damaged, SourceError } from "../../errors.ts";
+import { drawLuma } from "../jpeg2000.ts";
 import { checkBytes, checkPages, MAX_PDF_BYTES } from "../limits.ts";
 import { decodeEnough } from "../reduced.ts";
 import { type Document, resolution } from "../scan.ts";
@@ -32,6 +33,11 @@ function checkEnd(file: Bytes): void {
 async function pixelsOf(file: PdfFile, number: number, plan: Plan, images: PdfImage[]): Promise<GreyImage> {
   const whole = plan.wholeImageTurn !== undefined && images.length === 1 ? images[0] : undefined;
   if (whole?.grey && whole.faithful) return toGrey(whole.grey().rotate(plan.wholeImageTurn));
+  const luma =
+    whole?.codestream &&
+    whole.colourJpeg2000 &&
+    drawLuma(whole.colourJpeg2000, whole.codestream, plan, plan.wholeImageTurn);
+  if (luma) return luma;
   // PDFium would draw nothing for an image that it has no room for.
   if (
     !whole?.codestream &&

@@ -48,7 +48,7 @@ export function render(
 }
 
 /** Draws a page again in colour. Its grey scan comes first, since making that is what finds any damage. */
-export async function inColour(file: PdfFile, number: number, scan: Scan): Promise<Photograph> {
+export async function inColour(file: PdfFile, number: number, scan: Omit<Scan, "image">): Promise<Photograph> {
   const { width, height } = photographSize(scan);
   return { ...scan, image: await file.usePage(number, (pdfium, page) => render(pdfium, page, width, height, 3)) };
 }

@@ -1,4 +1,4 @@
-import { deflateSync } from "node:zlib";
+import { constants, deflateSync } from "node:zlib";
 import type { GreyImage } from "@galley/core/image";
 import { allOf, type Bytes } from "../../bytes.ts";
 import { boxed, pdfEntries, readCodestream } from "../../decode/codestream.ts";
@@ -28,6 +28,9 @@ const SPACES: Record<number, string> = { 1: "DeviceGray", 3: "DeviceRGB", 4: "De
 const PROFILE_SPACES: Record<number, string> = { 1: "GRAY", 3: "RGB ", 4: "CMYK" };
 /** The most rows that libvips puts in one strip. */
 const LONGEST_STRIP = 32768;
+const UP_FILTER = 2;
+/** Pixels. A larger page is encoded by libvips, which never holds it whole. */
+const MOST_HELD = 50e6;
 
 function encoded({ header }: Frame, data: Uint8Array, channels: number, entries: Picture["entries"]): Encoded {
   const { icc } = header;
@@ -71,6 +74,26 @@ function isBlackAndWhite({ data }: GreyImage): boolean {
   return true;
 }
 
+function subtractRow(pixels: Uint8Array, from: number, length: number, rows: Uint8Array, to: number): void {
+  for (let i = 0; i < length; i++) rows[to + i] = pixels[from + i] - pixels[from + i - length];
+}
+
+/**
+ * PNG's "Up" filter, and Deflate that looks for runs alone. A scan's grain leaves little else to find, so this takes
+ * half the time of libpng's choice of filters, for a tenth more bytes.
+ */
+function quickDeflate(pixels: Uint8Array, height: number): Buffer {
+  const length = (pixels.length / height) | 0;
+  const rows = Buffer.allocUnsafe(pixels.length + height);
+  rows[0] = 0;
+  rows.set(pixels.subarray(0, length), 1);
+  for (let y = 1; y < height; y++) {
+    rows[y * (length + 1)] = UP_FILTER;
+    subtractRow(pixels, y * length, length, rows, y * (length + 1) + 1);
+  }
+  return deflateSync(rows, { strategy: constants.Z_RLE, memLevel: 9, chunkSize: 2 ** 20 });
+}
+
 async function recode(frame: Frame): Promise<Encoded> {
   const { space, depth, bitsPerSample, autoOrient } = frame.header;
   const size = { Width: autoOrient.width, Height: autoOrient.height, Filter: "FlateDecode" };
@@ -88,9 +111,12 @@ async function recode(frame: Frame): Promise<Encoded> {
   const target = (BitsPerComponent === 16 ? ["grey16", "rgb16"] : ["b-w", "srgb"])[Number(Colors === 3)];
   // A PNG's data is a PDF stream as it stands.
   const options = { compressionLevel: 3, adaptiveFiltering: !bitonal, palette: false, ...(bitonal && { colours: 2 }) };
-  const png = await pixels.toColourspace(target).png(options).toBuffer();
+  const data =
+    BitsPerComponent === 8 && size.Width * size.Height <= MOST_HELD
+      ? quickDeflate(await pixels.toColourspace(target).raw().toBuffer(), size.Height)
+      : Buffer.concat(pngChunks(await pixels.toColourspace(target).png(options).toBuffer(), "IDAT"));
   const DecodeParms = { Predictor: 15, Colors, BitsPerComponent, Columns: size.Width };
-  return encoded(frame, Buffer.concat(pngChunks(png, "IDAT")), Colors, { ...size, BitsPerComponent, DecodeParms });
+  return encoded(frame, data, Colors, { ...size, BitsPerComponent, DecodeParms });
 }
 
 /** Gives the function that encodes each page of an image file. */

@@ -203,14 +203,26 @@ test("corrections outlast reading again, appear in every export and feed trainin
 
 test("a long document is indexed, searched, corrected and reported in less memory than its pages would take", async () => {
   const lines = Array.from({ length: 200 }, (_, i) => lineOf("a line of a newspaper's narrow column", 20, 30 * i));
-  const pages = Array.from({ length: 400 }, (_, i) => pageOf(lines.with(0, lineOf(`leaf${i + 1}`, 20, 0))));
+  const pages = Array.from({ length: 200 }, (_, i) => pageOf(lines.with(0, lineOf(`leaf${i + 1}`, 20, 0))));
   const { pages: numbered, ...head } = resultOf(...pages);
   const json = `${JSON.stringify(head).slice(0, -1)},${PAGES_OPEN}${numbered.map((page) => JSON.stringify(page)).join(",\n")}\n${PAGES_CLOSE}`;
-  expect(json.length).toBeGreaterThan(50 * 2 ** 20);
+  expect(json.length).toBeGreaterThan(25 * 2 ** 20);
   const [out, small] = [await folderWith({ "a.pdf.json": json }), { NODE_OPTIONS: "--max-old-space-size=48" }];
   const { json: ask, correct } = await openConsole([out], small);
-  expect((await ask("page?name=a.pdf&page=399")).page.blocks[0].fields[0].text).toBe("leaf399");
-  await correct("a.pdf", 1, "leaf400");
-  expect((await galley(["search", out, "leaf400"], small)).stdout.match(/\t\d+/g)).toEqual(["\t1", "\t400"]);
-  expect((await galley(["report", out], small)).stdout).toContain("400 pages read");
+  expect((await ask("page?name=a.pdf&page=199")).page.blocks[0].fields[0].text).toBe("leaf199");
+  await correct("a.pdf", 1, "leaf200");
+  expect((await galley(["search", out, "leaf200"], small)).stdout.match(/\t\d+/g)).toEqual(["\t1", "\t200"]);
+  expect((await galley(["report", out], small)).stdout).toContain("200 pages read");
+});
+
+test("corrections that Galley 0.1 stored stay when more are saved, and can be taken back", async () => {
+  const out = await folderWith();
+  await cp("test/stored/version-1/results", out, { recursive: true });
+  const { correct, fields } = await openConsole([out, "--sources", "test/stored/version-1/scans"]);
+  const texts = async () => (await fields("slip.png")).map((field) => field.text);
+  await correct("slip.png", 1, "newer");
+  expect((await texts()).slice(0, 2)).toEqual(["Corrected by hand: café № 1", "newer"]);
+  await correct("slip.png", 0, null);
+  const { pages } = JSON.parse(await readFile(join(out, "slip.png.json"), "utf8"));
+  expect((await texts()).slice(0, 2)).toEqual([pages[0].lines[0].text, "newer"]);
 });

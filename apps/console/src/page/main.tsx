@@ -11,6 +11,8 @@ import { PagesTab } from "./pages-tab.tsx";
 import { Proof } from "./proof.tsx";
 import { type Route, useRoute } from "./route.ts";
 
+/** More would push the pages off the first screen. */
+const FIRST_BATCHES = 3;
 const POLL = { everyMs: 1500 };
 
 function Home({ route }: { route: Route }): VNode {
@@ -47,14 +49,19 @@ function Home({ route }: { route: Route }): VNode {
       <main class="column">
         <Notice text={error ?? overview?.problem ?? batchError ?? operations?.problem} />
         {!onBatches &&
-          unfinished.map((batch) => (
-            <BatchCard
-              key={`${batch.out} ${batch.batch}`}
-              batch={batch}
-              canSteer={Boolean(operations?.canSteer)}
-              isBrief
-            />
-          ))}
+          unfinished
+            .slice(0, FIRST_BATCHES)
+            .map((batch) => (
+              <BatchCard
+                key={`${batch.out} ${batch.batch}`}
+                batch={batch}
+                canSteer={Boolean(operations?.canSteer)}
+                isBrief
+              />
+            ))}
+        {!onBatches && unfinished.length > FIRST_BATCHES && (
+          <a href="#tab=batches">All {whole(unfinished.length)} unfinished batches</a>
+        )}
         {onBatches
           ? operations && <BatchesTab operations={operations} />
           : overview && <PagesTab overview={overview} route={route} problem={error} />}

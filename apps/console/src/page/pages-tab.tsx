@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Listing, Overview } from "../server/collection.ts";
 import { Causes, errorColumns, Figures, Histogram, PageTable } from "../view/figures.tsx";
 import { whole } from "../view/format.ts";
@@ -33,6 +34,11 @@ function Pager({ listing: { total, offset, length, rows }, route }: { listing: L
 export function PagesTab({ overview, route, problem }: { overview: Overview; route: Route; problem?: string }): VNode {
   const { summary, version, indexing } = overview;
   const { value: listing, error, isCurrent } = useAnswer<Listing>(address("pages", route), { version });
+  const list = useRef<HTMLElement>(null);
+  // A total or a batch's link narrows a list that may lie below the screen's edge.
+  useLayoutEffect(() => {
+    if (route.show || route.band) list.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }, [route.show, route.band]);
   useKeptPlace(route, isCurrent);
   const columns = errorColumns(summary).map((column, band) => {
     const isChosen = route.band === String(band);
@@ -44,7 +50,7 @@ export function PagesTab({ overview, route, problem }: { overview: Overview; rou
   return (
     <>
       <ScopeControls route={route} folders={overview.folders} />
-      <div class="pair">
+      <div class={route.search?.trim() ? "pair after-hits" : "pair"}>
         <section class="card">
           <Figures summary={summary} linkTo={(show) => linkTo(route, { show, band: undefined, offset: undefined })} />
         </section>
@@ -67,7 +73,7 @@ export function PagesTab({ overview, route, problem }: { overview: Overview; rou
           </p>
         </section>
       )}
-      <section class="card pages" aria-busy={!isCurrent}>
+      <section ref={list} class="card pages" aria-busy={!isCurrent}>
         <div class="controls">
           <ListControls route={route} />
           {listing && <Pager listing={listing} route={route} />}

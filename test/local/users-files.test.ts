@@ -96,6 +96,16 @@ test("every output follows a rescan, asked for or not, and those of lost pages g
   expect(await keptIn(out)).toEqual([]);
 });
 
+test("notes typed into a report are kept when it is written again", async () => {
+  const out = await folderWith();
+  await cp("test/stored/version-1/results", out, { recursive: true });
+  for (const _ of ["first", "again"]) await galley(["report", out]);
+  expect(await keptIn(out)).toEqual([]);
+  await appendFile(join(out, "galley-report.csv"), "checked by Ada");
+  expect((await galley(["report", out])).stderr).toContain("a copy is kept");
+  expect(await keptIn(out)).toEqual([expect.stringContaining("checked by Ada")]);
+});
+
 test("a PDF follows corrections", async () => {
   const [scans, out] = ["test/stored/version-1/scans/slip.png", await folderWith()];
   await ocr([scans, "--out", out, "--format", "pdf"]);

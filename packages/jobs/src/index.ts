@@ -13,6 +13,7 @@ export * from "./results/assemble.ts";
 export * from "./results/downloads.ts";
 export * from "./results/fetch-source.ts";
 export * from "./results/in-memory.ts";
+export * from "./results/own-file.ts";
 export * from "./results/process-source.ts";
 export * from "./results/read-pages.ts";
 export * from "./results/run-failures.ts";

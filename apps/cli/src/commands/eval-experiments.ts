@@ -2,6 +2,7 @@ import { warn } from "@galley/command";
 import type { Table } from "@galley/core/learn";
 import { type ExperimentOptions, runExperiments } from "@galley/core/learn";
 import { percentageChart } from "@galley/formats/write";
+import { writeOwnFile } from "@galley/jobs";
 import { inFolder, openStore, parseLocation } from "@galley/storage";
 import { plainTable } from "./eval-tables.ts";
 
@@ -15,14 +16,16 @@ export async function experiments(flags: ExperimentOptions & { experiments: stri
   const out = parseLocation(flags.experiments);
   const tables: Table[] = [];
   await store.check(out);
+  const write = (name: string, text: string, contentType: string): Promise<void> =>
+    writeOwnFile({ store, onNotice: warn }, inFolder(out, name), contentType, [text]);
   for (const table of runExperiments(flags)) {
     const { name, title, columns, rows, plot } = table;
     tables.push(table);
-    if (plot) await store.write(inFolder(out, `${name}.svg`), percentageChart(title, columns, rows), "image/svg+xml");
-    await store.write(inFolder(out, "experiments.md"), tables.map(markdown).join("\n"), "text/markdown");
+    if (plot) await write(`${name}.svg`, percentageChart(title, columns, rows), "image/svg+xml");
+    await write("experiments.md", tables.map(markdown).join("\n"), "text/markdown");
     if (!flags.json) console.log(`${title}\n${plainTable(columns, rows)}\n`);
   }
-  await store.write(inFolder(out, "experiments.json"), JSON.stringify(tables), "application/json");
+  await write("experiments.json", JSON.stringify(tables), "application/json");
   if (flags.json) console.log(JSON.stringify(tables));
   warn(`The tables and plots are in ${out}`);
 }

@@ -6,7 +6,15 @@ import { cutOutLine, locateLine } from "@galley/core/learn";
 import { type Document, openDocument } from "@galley/formats/decode";
 import { decodeText, fitToImage, pairTranscriptions, parseLayout, type Transcribed } from "@galley/formats/truth";
 import type { Store } from "@galley/storage";
-import { inFolder, isSourceFault, parseLocation, pathBelow, SourceFailure, UsageError } from "@galley/storage";
+import {
+  inFolder,
+  isSourceFault,
+  parseLocation,
+  pathBelow,
+  SourceFailure,
+  STATE_FOLDER,
+  UsageError,
+} from "@galley/storage";
 
 /** Locations, with the image's path below its folder as `name`. */
 export type Item = Transcribed & { name: string };
@@ -33,8 +41,10 @@ export class Material {
     for (const folder of new Set(inputs.map(parseLocation))) {
       const paths: string[] = [];
       for await (const { uri, unreadable } of this.store.list(folder)) {
+        const path = pathBelow(folder, uri) as string;
+        if (path.split("/").includes(STATE_FOLDER)) continue;
         if (unreadable) this.report(unreadable);
-        else paths.push(pathBelow(folder, uri) as string);
+        else paths.push(path);
       }
       const { pairs, untranscribed } = pairTranscriptions(paths);
       if (pairs.length === 0) {

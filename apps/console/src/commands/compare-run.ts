@@ -1,6 +1,8 @@
+import { createReadStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { counted, EXIT, modelFolder, startProgress } from "@galley/command";
+import { counted, EXIT, modelFolder, startProgress, warn } from "@galley/command";
 import { loadModels } from "@galley/core/models";
+import { writeOwnFile } from "@galley/jobs";
 import {
   addToComparison,
   type ComparedPage,
@@ -74,7 +76,7 @@ export async function compare(typed: string, flags: CompareFlags): Promise<void>
 
   await prepareOutput(out);
   const csv = inFolder(out, "galley-comparison.csv");
-  await store.upload(csv, spool, "text/csv; charset=utf-8");
+  await writeOwnFile({ store, onNotice: warn }, csv, "text/csv; charset=utf-8", createReadStream(spool));
   await storeComparison(store, results, summary);
   const parts = [
     `Galley is likelier better on ${counts.galley}, the earlier OCR on ${counts.earlier}, and ${counts.same} cannot be told apart`,

@@ -1,6 +1,6 @@
 import type { EngineFlags } from "@galley/command";
 import { counted, EXIT, openJobContext, warn } from "@galley/command";
-import type { JobContext } from "@galley/jobs";
+import { type JobContext, writeOwnFile } from "@galley/jobs";
 import { Scans } from "@galley/review";
 import { correctedResults, type LeftOut, trainingPairs } from "@galley/review/corrections";
 import {
@@ -61,8 +61,8 @@ export async function writeCorrections(typed: string, flags: Flags & { out: stri
   const write = async (path: string): Promise<void> => {
     for await (const { name, page, id, text, image } of trainingPairs(store, scans, { results, path }, leftOut)) {
       const stem = inFolder(out, `${name}.p${page}-${id}`);
-      await store.write(`${stem}.png`, image, "image/png");
-      await store.write(`${stem}.gt.txt`, `${text}\n`, "text/plain; charset=utf-8");
+      await writeOwnFile({ store, onNotice: warn }, `${stem}.png`, "image/png", [image]);
+      await writeOwnFile({ store, onNotice: warn }, `${stem}.gt.txt`, "text/plain; charset=utf-8", [`${text}\n`]);
       counts.written++;
     }
   };

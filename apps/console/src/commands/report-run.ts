@@ -1,5 +1,5 @@
-import { writeFile } from "node:fs/promises";
 import { counted, startProgress, version } from "@galley/command";
+import { writeOwnFile } from "@galley/jobs";
 import { Catalogue, type Summary } from "@galley/review";
 import { lastComparison } from "@galley/review/compare";
 import {
@@ -9,7 +9,6 @@ import {
   openStore,
   parseLocation,
   prepareOutput,
-  spoolPath,
   UsageError,
 } from "@galley/storage";
 import { csvChunks } from "../report/csv.ts";
@@ -32,14 +31,11 @@ export async function report(typed: string, flags: { out?: string; sources?: str
     const stale = await catalogue.staleScans(flags.sources && parseLocation(flags.sources));
     for (const note of staleNotes(stale)) progress.say(note);
     const comparison = await lastComparison(store, results);
-    await store.write(
-      html,
+    const context = { store, onNotice: progress.say };
+    await writeOwnFile(context, html, "text/html; charset=utf-8", [
       await writeHtml({ catalogue, summary, stale, version, comparison }),
-      "text/html; charset=utf-8",
-    );
-    const spool = spoolPath();
-    await writeFile(spool, csvChunks(catalogue.pages.rows({}), stale));
-    await store.upload(csv, spool, "text/csv; charset=utf-8");
+    ]);
+    await writeOwnFile(context, csv, "text/csv; charset=utf-8", csvChunks(catalogue.pages.rows({}), stale));
     return summary;
   };
   const { read, failedSources, counts, cer } = await catalogue

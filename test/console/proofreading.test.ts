@@ -234,7 +234,10 @@ test("uncovered ink becomes a line on a page that has none, a fax is not squashe
   await page.keyboard.type("54");
   await page.keyboard.press("ArrowDown");
   await page.keyboard.type("7\n");
-  await page.getByText("2 lines saved").waitFor();
+  await page.locator('[data-type="picture"]').click();
+  await button(page, "Remove the block").click();
+  await page.getByText("2 lines and blocks saved").waitFor();
+  expect(await page.locator('[data-type="picture"]').count()).toBe(0);
   await galley(["export", out, "--format", "txt,csv"]);
   expect(await readFile(join(out, "a.tif.txt"), "utf8")).toBe("Dear Sir\n");
   expect(await readFile(join(out, "b.tif.txt"), "utf8")).toMatch(/Saint Mary\s54\s=A1\nHolt\s7\s-/);

@@ -200,6 +200,6 @@ export function parseResult(json: string): Result {
   }
   const parsed = resultSchema.safeParse(value);
   if (parsed.success) return { ...parsed.data, pages: parsed.data.pages.map(withBlocks) };
-  const [{ path, message }] = parsed.error.issues;
-  throw new ResultError("not-a-result", `not a Galley result: ${path.join(".") || "top level"}: ${message}`);
+  const [{ path }] = parsed.error.issues;
+  throw new ResultError("not-a-result", `not a Galley result: ${path.join(".") || "its content"} is missing or wrong`);
 }

@@ -97,6 +97,7 @@ function BlockTools({ session, item: { block, field } }: { session: Session; ite
           <option key={type}>{type}</option>
         ))}
       </select>
+      {block && !field && button("Remove", "Remove the block", () => session.removeBlock())}
       {session.page?.isRearranged &&
         button("Restore", "Restore the blocks and order as read", () => session.restoreOrder())}
     </div>

@@ -103,6 +103,10 @@ export class Session extends Cursor {
     this.changeBlocks(({ block }) => block && { kind: "block-type", block: block.anchor, seen: block.type, type });
   }
 
+  removeBlock(): void {
+    this.changeBlocks(({ block }) => block && { kind: "remove-block", block: block.anchor });
+  }
+
   restoreOrder(): void {
     this.changeBlocks(() => ({ kind: "restore-order" }));
   }

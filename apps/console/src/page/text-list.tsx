@@ -100,7 +100,11 @@ export function TextList({ session, hits }: { session: Session; hits: Hits }): V
   }, [hits.size > 0]);
 
   const onClick = ({ target, detail }: MouseEvent): void => {
-    const [entry, word] = ["[data-id]", "[data-word]"].map((kind) => (target as Element).closest<HTMLElement>(kind));
+    const within = (kind: string): HTMLElement | null => (target as Element).closest(kind);
+    const [entry, word] = [
+      within("[data-id]") ?? within(".block")?.querySelector<HTMLElement>("[data-id]"),
+      within("[data-word]"),
+    ];
     const id = entry?.dataset.id;
     // Dragging over the text selects it, to be copied.
     if (!id || (detail === 1 && isCopying())) return;

@@ -218,6 +218,16 @@ test.each([
   );
 });
 
+test("a line with several doubts left is fit for training once it is confirmed", () => {
+  const unsure = { ...READ, words: READ.words.map((word) => ({ ...word, confidence: 0.3 })) };
+  const proof = proofOf(pageOf([unsure]));
+  const reasons = [1, 2].map(() => {
+    proof.edit({ kind: "type", seen: proof.lines()[0], text: "the quick brovvn fox" });
+    return linePicture(proof.lines()[0], unsure.words, pageOf([])).reason;
+  });
+  expect(reasons).toEqual([expect.stringContaining("still in doubt"), undefined]);
+});
+
 test("lines that were joined across rows, or a paragraph typed into one box, are not fit for training", () => {
   const page = pageOf([READ, BELOW]);
   const proof = proofOf(page);

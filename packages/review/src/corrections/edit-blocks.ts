@@ -52,6 +52,10 @@ export function editBlocks(state: CorrectedPage, edit: BlockEdit): Arrangement |
     zone.lines.push(...next.lines);
     remove(next);
     outline(zone, true);
+  } else if (edit.kind === "remove-block") {
+    if (zoneOf(edit.block).lines.length > 0)
+      throw refusal("this block has text: empty its lines, or make it a picture");
+    remove(zoneOf(edit.block));
   } else {
     const zone = zoneOf(edit.block);
     if (zone.block.type !== edit.seen) throw conflict("this block's type");

@@ -31,6 +31,8 @@ export const blockEditSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("split-block"), line: box }),
   z.object({ kind: z.literal("join-blocks"), block: box, next: box }),
   z.object({ kind: z.literal("block-type"), block: box, seen: z.enum(BLOCK_TYPES), type: z.enum(BLOCK_TYPES) }),
+  /** One that has no lines, such as a picture that is none. */
+  z.object({ kind: z.literal("remove-block"), block: box }),
   z.object({ kind: z.literal("restore-order") }),
 ]);
 

@@ -1,6 +1,6 @@
 /** Whether the picture of a corrected line shows its text, and how far it must reach to do so. */
 import { boxAround, cornersOf } from "@galley/core/blocks";
-import { mean } from "@galley/core/numeric";
+import { mean, sum } from "@galley/core/numeric";
 import type { Box, Line, Word } from "@galley/core/result";
 import diff from "fast-diff";
 import { isDoubtful } from "../catalogue/scale.ts";
@@ -38,6 +38,10 @@ export function linePicture({ box, words, text }: Line, read: Word[], frame: Fra
   if (words.some(turnsBack)) return { reason: "it spans more than one printed line" };
   const [left, top, width, height] = uprightBox(frame, box);
   if (text.length > MOST_DENSITY * (width / height + 1)) return { reason: "its text is too long for its outline" };
+  // Whoever has retyped much of a line has read the rest too, which is not so of one who mended a single word.
+  const expectedErrors = sum(words.filter(isDoubtful).map((word) => 1 - word.confidence));
+  const typed = words.filter((word) => word.confidence === 1 && !read.some((old) => old.text === word.text));
+  if (expectedErrors > Math.max(1, typed.length)) return { reason: "several of its words are still in doubt" };
   if (read.length === 0 || mean(read.map((word) => word.confidence)) < TELLING) return { box };
 
   const first = textOf(read);
@@ -49,7 +53,7 @@ export function linePicture({ box, words, text }: Line, read: Word[], frame: Fra
     !isDoubtful(word) && lettersIn(word.text) > 1 && !text.includes(word.text);
   if (lettersIn(first) - lettersIn(text) > 1 && words.length < read.length && read.some(wasDropped))
     return { reason: "words that it shows were taken out" };
-  const same = parts.reduce((sum, [kind, { length }]) => sum + (kind === diff.EQUAL ? length : 0), 0);
+  const same = sum(parts.map(([kind, { length }]) => (kind === diff.EQUAL ? length : 0)));
   if (read.length > 2 && !read.some(isDoubtful) && same < first.length / 3)
     return { reason: "its text is unlike what was clearly read there" };
 

@@ -78,7 +78,7 @@ function parse<T>(schema: z.ZodType<T>, json: string, uri: string): T {
       throw new SourceFailure("newer-version", `${uri} has ${versions}: upgrade Galley`);
     }
     const [issue] = error instanceof z.ZodError ? error.issues : [];
-    const cause = issue ? `${issue.path.join(".") || "top level"}: ${issue.message}` : messageOf(error);
+    const cause = issue ? `${issue.path.join(".") || "its content"} is missing or wrong` : messageOf(error);
     throw new SourceFailure("bad-corrections", `${uri} is damaged (${cause}): mend it or move it away`);
   }
 }

@@ -10,7 +10,7 @@ import { correctorOf } from "../corrections/stored.ts";
 import { type EarlierFile, EarlierFiles } from "./match.ts";
 
 /** The expected errors must differ by this many characters for either reading to be called better. */
-const LEAST_MARGIN = 0.5;
+const LEAST_MARGIN = 0.1;
 
 export type Verdict = "galley" | "earlier" | "same";
 

@@ -3,11 +3,12 @@
  * matter. Each is laid to one side or the other by Galley's confidence in it and by how like the language it is.
  */
 import { distance } from "fastest-levenshtein";
-import { bestOf, grouped } from "../../numeric/choose.ts";
+import { bestOf, grouped, tally } from "../../numeric/choose.ts";
 import { clamp, sum } from "../../numeric/statistics.ts";
 import { foldText } from "../../recognise/alphabet.ts";
 import { type Language, shortlist } from "../../recognise/language/language.ts";
 import { scriptOf, wordsIn } from "../../recognise/language/scripts.ts";
+import { comparableForm } from "./errors.ts";
 
 export interface ComparedWord {
   text: string;
@@ -43,13 +44,15 @@ const HOME_ADVANTAGE = 1.3;
 const MOST_NATS = 10;
 /** Debris often looks like a word that is shorter than this. */
 const TELLING_LENGTH = 4;
+/** A mark that only one reading has is more often a speck there than missed by the other. */
+const STRAY_SHARE = 0.75;
 /** Bounds the search for a word's counterpart on a page of many thousands. */
 const MOST_RIVALS = 200;
 
 const logistic = (x: number): number => 1 / (1 + Math.exp(-x));
 const lengthOf = (tokens: Token[]): number => sum(tokens.map(({ text }) => text.length));
 
-/** Runs of letters and digits, in small letters. Engines differ over marks and small capitals, and nobody searches for those. */
+/** Runs of letters and digits, in small letters. Engines differ over small capitals, and marks are counted apart. */
 function tokensOf(lines: ComparedWord[][]): Token[] {
   const tokens = lines.flatMap((words) => {
     const line = foldText(words.map(({ text }) => text).join(" "));
@@ -105,6 +108,17 @@ function counterparts(ours: Token[], theirs: Token[]): { our: Token; their: Toke
   return near
     .sort((a, b) => a.edits - b.edits)
     .filter(({ our, their }) => !taken.has(our) && !taken.has(their) && taken.add(our).add(their));
+}
+
+/** How many marks each reading has that the other lacks, once quotes and dashes are evened out. */
+function surplusMarks(...readings: [ComparedWord[][], ComparedWord[][]]): number[] {
+  const [ours, theirs] = readings.map((lines) => {
+    const text = comparableForm(lines.map((words) => words.map(({ text }) => text).join(" ")).join("\n"));
+    return new Map(tally(text.match(/[^\p{L}\p{M}\p{N}\s]/gu) ?? []));
+  });
+  const surplus = (a: Map<string, number>, b: Map<string, number>): number =>
+    sum([...a].map(([mark, count]) => Math.max(0, count - (b.get(mark) ?? 0))));
+  return [surplus(ours, theirs), surplus(theirs, ours)];
 }
 
 /** Costs by the likeliest language of each script on the page. A script that the model lacks has none. */
@@ -196,5 +210,9 @@ export function compareReadings(
     compared += token.text.length;
   }
   const agreement = compared ? 1 - differing / compared : 1;
+  const [strays, earlierStrays] = surplusMarks(lines, earlierLines);
+  const isSpeck = STRAY_SHARE * Math.exp(lead);
+  errors += STRAY_SHARE * strays + (1 - isSpeck) * earlierStrays;
+  earlierErrors += isSpeck * earlierStrays + (1 - STRAY_SHARE) * strays;
   return { agreement, characters: lengthOf(all), earlierCharacters: lengthOf(allEarlier), errors, earlierErrors };
 }

@@ -130,6 +130,20 @@ test("a manifest gives the order, the labels and the title", async () => {
   ]);
 });
 
+test("a METS file's pages are read into the ALTO that lies beside them", async () => {
+  const line = '<TextLine ID="old-line" HPOS="0" VPOS="20" WIDTH="700" HEIGHT="50"><String CONTENT="Tbc"/></TextLine>';
+  const block = `<TextBlock ID="old-block" HPOS="0" VPOS="0" WIDTH="700" HEIGHT="130">${line}</TextBlock>`;
+  const alto = `<alto><Layout><Page WIDTH="700" HEIGHT="130"><PrintSpace>${block}</PrintSpace></Page></Layout></alto>`;
+  const [scans, out] = [
+    await folderWith({ "1.png": await slip(0), "1.xml": alto, "issue.xml": metsOf(["1.png"]) }),
+    await folderWith(),
+  ];
+  expect(
+    await ocr([join(scans, "issue.xml"), "--layout", scans, "--out", out, "--volume", "--format", "mets"]),
+  ).toMatchObject({ code: 0, notes: [] });
+  expect(await text(out, "issue/1.png.alto.xml")).toContain('ID="old-block"');
+});
+
 test("PDF sources bring their bookmarks along, and the volume does not claim to be PDF/A", async () => {
   const sheet = await pdfSheet(card(), "group4");
   const source = await PDFDocument.load(await pdfOf([sheet, sheet]));

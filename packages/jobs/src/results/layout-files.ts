@@ -29,10 +29,12 @@ async function list(store: Store, folder: string): Promise<Map<string, string>> 
 async function locate(
   store: Store,
   location: string,
-  name: string,
+  { name, uri: scan }: Source,
 ): Promise<[page: number | undefined, uri: string][]> {
   if (/\.xml$/i.test(location)) return [[undefined, location]];
-  const names = layoutNames(name);
+  // A METS file's pages are named for that file, wherever their scans lie.
+  const own = pathBelow(location, scan);
+  const names = [...layoutNames(name), ...(own && own !== name ? layoutNames(own) : [])];
   const exact = names.map((one) => inFolder(location, one));
   const stamps = await Promise.all(exact.map((uri) => store.stat(uri)));
   const found = exact.find((_, i) => stamps[i]);
@@ -60,10 +62,10 @@ async function locate(
  * The plan for one source, with its layout's digest among the settings, so that a changed layout is a changed
  * fingerprint. @throws SourceFailure
  */
-export async function withLayout({ store, onNotice }: JobContext, plan: Plan, { name, uri }: Source): Promise<Plan> {
+export async function withLayout({ store, onNotice }: JobContext, plan: Plan, source: Source): Promise<Plan> {
   if (!plan.layout) return plan;
   const layoutFiles: LayoutFile[] = [];
-  for (const [page, location] of await locate(store, plan.layout, name)) {
+  for (const [page, location] of await locate(store, plan.layout, source)) {
     if (((await store.stat(location))?.bytes ?? 0) > MOST_BYTES)
       throw new SourceFailure("layout", `${location} is larger than 256 MB`);
     const bytes = await store.read(location);
@@ -71,7 +73,7 @@ export async function withLayout({ store, onNotice }: JobContext, plan: Plan, { 
     layoutFiles.push({ uri: location, page, bytes, sha256: hash("sha256", bytes) });
   }
   if (layoutFiles.length === 0) {
-    onNotice?.(`${uri} has no ALTO or PAGE in ${plan.layout}, so Galley found its blocks itself`);
+    onNotice?.(`${source.uri} has no ALTO or PAGE in ${plan.layout}, so Galley found its blocks itself`);
     return plan;
   }
   const layout = shortDigest(layoutFiles.map(({ page, sha256 }) => [page, sha256]));

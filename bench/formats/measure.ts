@@ -1,7 +1,8 @@
 /** Measures one decoder or writer in a process of its own, so that the peak memory is its own: TASK FILE WARM-UP-FILE. */
 import { readFileSync } from "node:fs";
+import { cornersOf } from "@galley/core/blocks";
 import type { Bytes, OutputOptions, StoredFormat } from "@galley/formats";
-import { cornersOf, openBytes } from "@galley/formats";
+import { openBytes } from "@galley/formats";
 import { openDocument } from "@galley/formats/decode";
 import { drawOverlay } from "@galley/formats/overlay";
 import { streamOutputs } from "@galley/formats/write";

@@ -11,7 +11,7 @@ const [count = "200", first = "100000", genres = "unseen", folder = "models"] = 
 const OUT = ".cache/tables";
 const SCANS: Record<string, (image: Sharp) => Sharp> = {
   clean: (image) => image.png({ compressionLevel: 1 }),
-  bitonal: (image) => image.threshold(140).png({ compressionLevel: 1 }),
+  bitonal: (image) => image.threshold(180).png({ compressionLevel: 1 }),
   jpeg: (image) => image.jpeg({ quality: 50 }),
 };
 

@@ -11,7 +11,11 @@ import type { PageReading } from "#core/result";
 import { ENGLISH } from "./type-case.ts";
 
 const WORDS = [...new Set(ENGLISH.join(" ").match(/\b[a-z]{4,}\b/g))];
+/** Heavy enough to print a hairline, such as the minus of a modern face. */
+const IMPRESSION = { blur: 1, level: 0.33, hardness: 1.8, grain: 0.05, patches: 0.04 };
 const SHADE = 0.83;
+/** For the signs that a face lacks. */
+const STAND_INS: Record<string, string | undefined> = { "−": "-", "–": "-", "—": "-", "·": "." };
 
 export interface DrawnTable {
   image: GreyImage;
@@ -28,8 +32,9 @@ export function drawTable(
   const random = new Random(seed);
   const xHeight = random.integer(12, 22);
   const [content, style] = [given ?? inventTable(random, WORDS), { ...inventStyle(random), ...changes }];
-  for (const cell of content.cells)
-    cell.lines = cell.lines.map((line) => (face.has("−") ? line : line.replace("−", "-")));
+  const printable = (text: string): string =>
+    text.replace(/[^\w ]/g, (sign) => (face.has(sign) ? sign : (STAND_INS[sign] ?? "")));
+  for (const cell of content.cells) cell.lines = cell.lines.map(printable);
   const width = (text: string): number => typeset([{ text, face, xHeight }]).width;
   // A typewriter's space is so wide that its columns need more room.
   style.gap = Math.max(style.gap, (2.5 * width(" ")) / xHeight);
@@ -56,10 +61,16 @@ export function drawTable(
       : top;
   const top = prose(ENGLISH[seed % 4], 5 * xHeight) + random.between(1.5, 3) * xHeight;
   prose(ENGLISH[(seed + 1) % 4], setTable(content, style, pen, margin, top).bottom + random.between(1.5, 3) * xHeight);
-  const image = page.finish();
+  const image = page.finish(IMPRESSION);
+  // An even grey, or a screen of dots.
+  const dot = Math.round(xHeight / 10);
+  const pitch = 2 * dot + 2;
+  const isDot = (x: number, y: number): boolean =>
+    y % pitch < dot && (x + (pitch >> 1) * Math.floor(y / pitch)) % pitch < dot;
   for (const box of shades) {
     for (let y = Math.round(box.top); y < Math.round(box.bottom); y++)
-      for (let x = Math.round(box.left); x < box.right; x++) image.data[y * image.width + x] *= SHADE;
+      for (let x = Math.round(box.left); x < box.right; x++)
+        image.data[y * image.width + x] *= seed % 2 ? SHADE : Number(!isDot(x, y));
   }
   return { image, content, style };
 }

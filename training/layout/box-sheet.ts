@@ -167,7 +167,9 @@ export class BoxSheet {
   ): number {
     const natural = this.lineWidth(text, size);
     const spaces =
-      mayBeSpaced && this.random.chance(0.25) ? (text.split(" ").length - 1) * this.random.between(0.5, 2.2) * size : 0;
+      mayBeSpaced && this.random.chance(size > 3.9 * X ? 0.6 : 0.25)
+        ? (text.split(" ").length - 1) * this.random.between(0.5, 2.2) * size
+        : 0;
     const width = natural + Math.max(0, Math.min(spaces, right - left - natural));
     const start = left + align * (right - left - width);
     return this.line(text, start, foot, size, start + width);

@@ -65,6 +65,12 @@ export class Compositor {
     return this.random.chance(0.25) ? `${cased}.` : cased;
   }
 
+  /** A headline that was written to fit its measure. */
+  titleFilling({ left, right }: Measure, size: number): string {
+    const tries = Array.from({ length: 6 }, () => this.take(this.title(12, 14).split(" "), right - left, size, false));
+    return tries.reduce((a, b) => (this.sheet.lineWidth(b) > this.sheet.lineWidth(a) ? b : a));
+  }
+
   /** Takes as many words as fit, and the start of one more if that may be broken. */
   private take(words: string[], width: number, size: number, hyphenates: boolean): string {
     const { sheet } = this;

@@ -102,12 +102,20 @@ function footnotes(c: Compositor, area: Rect, top: number): void {
 
 function marginalia(c: Compositor, area: Rect): void {
   const { random } = c;
-  const [gap, width, size] = [random.between(0.5, 3) * X, random.between(8, 13) * X, X * random.between(0.65, 0.95)];
+  const [gap, width, size] = [
+    random.between(0.2, random.pick([1, 3])) * X,
+    random.between(7, 13) * X,
+    X * random.between(0.55, 1),
+  ];
   const isLeft = random.chance(0.5);
   const left = isLeft ? area.left - gap - width : area.right + gap;
   const align = isLeft ? random.pick([0, 1]) : 0;
-  const isReference = random.chance(0.3);
-  for (let y = area.top + random.between(0, 20) * X; y < area.bottom - 14 * X; y += random.between(2, 30) * X) {
+  const isReference = random.chance(0.45);
+  for (
+    let y = area.top + random.between(0, 20) * X;
+    y < area.bottom - 14 * X;
+    y += random.between(2, isReference ? 50 : 30) * X
+  ) {
     const text = isReference
       ? `${capitalised(random.pick(c.words).slice(0, 4))}. ${random.integer(1, 40)}.`
       : c.sentence(7);
@@ -116,7 +124,7 @@ function marginalia(c: Compositor, area: Rect): void {
       "marginalia",
       text,
       { left, right: left + width },
-      area.top + line * c.leading * X + 0.7 * c.leading * (X - size),
+      area.top + line * c.leading * X + 0.7 * c.leading * (X - size) + random.pick([0, 0, random.normal(0.5 * X)]),
       size,
       align,
     );
@@ -152,7 +160,7 @@ const bookBody: Setter = (c, area) => {
     for (const column of columns) c.fill({ ...column, top, bottom }, 0.15, obstacles);
   }
   if (notes) footnotes(c, area, bottom);
-  if (columns.length === 1 && random.chance(0.25)) marginalia(c, { ...area, top, bottom });
+  if (columns.length === 1 && random.chance(0.35)) marginalia(c, { ...area, top, bottom });
 };
 
 /** A page of a commentary, whose notes may outweigh its text. */
@@ -190,8 +198,8 @@ function story(c: Compositor, columns: Rect[], isRuled: boolean, headlineSize: n
     const align = random.pick([0, 0.5, 0.5]);
     const size = Math.min(headlineSize, (area.right - area.left) / 13, (area.bottom - top) / 9);
     const most = Math.max(2, Math.floor((area.right - area.left) / (5 * size)));
-    top =
-      c.block("heading", c.title(Math.ceil(most / 2), most + 1), area, top, size, align) + random.between(0.5, 3) * X;
+    const text = random.chance(0.5) ? c.title(Math.ceil(most / 2), most + 1) : c.titleFilling(area, size);
+    top = c.block("heading", text, area, top, size, align) + random.between(0.5, 3) * X;
     for (let decks = random.pick([0, 0, 1, 2]); decks > 0 && hasRoom(); decks--)
       top = c.block("heading", c.title(2, 7), area, top, X * random.between(1, 1.5), align) + random.between(1, 3) * X;
   }
@@ -273,18 +281,28 @@ function articles(c: Compositor, columns: Rect[], isRuled: boolean, usualSize: n
       c,
       columns,
       isRuled,
-      depth < 2 && random.chance(0.35) && top < 20 * X ? 0 : random.pick([usualSize, X * random.between(1.2, 5)]),
+      depth < 2 && random.chance(0.35) && top < 20 * X
+        ? 0
+        : random.pick([usualSize, usualSize, X * random.between(1.2, 5)]),
     );
   }
 }
 
-const periodical: Setter = (c, area) => {
-  const { random } = c;
+const periodical: Setter = (c, page) => {
+  const { sheet, random } = c;
+  const area = { ...page };
+  if (page.right - page.left > 120 * X && random.chance(0.35)) {
+    const size = X * random.between(4, 7);
+    sheet.begin("header");
+    sheet.aligned(`${c.title(1, 1)} ${c.title(1, 2)}`, page, page.top + 2 * size, size, 0.5, true);
+    area.top += 3.5 * size;
+    sheet.rule(page.left, area.top - X, page.right, 0);
+  }
   const count = Math.max(2, Math.round((area.right - area.left) / (random.between(30, 48) * X)));
   articles(
     c,
     columnsOf(area, count, random.between(1.2, 4.5) * X),
-    random.chance(count > 3 ? 0.7 : 0.25),
+    random.chance(count > 3 ? 0.7 : 0.4),
     X * random.between(1.4, 3),
   );
 };

@@ -63,7 +63,8 @@ export class Lesson {
       return a || b ? [{ features, link, kind: link + isProse }] : [];
     });
     for (const { features, link } of this.thinned(labelled, ({ kind }) => kind)) {
-      joined.add(features, Number(link !== "apart"), this.weight);
+      // Gaps in headlines are few, and a wrong one spoils two articles.
+      joined.add(features, Number(link !== "apart"), this.weight * (features.size > 1.3 ? 3 : 1));
       if (link !== "apart") cells.add(features, Number(link === "cells"), this.weight);
     }
   }
@@ -98,7 +99,15 @@ export class Lesson {
       // Transcribers leave the facing page out.
       const type = block ? block.type : features.edge < 3 ? "sliver" : undefined;
       const label = type && zone.type !== "table" ? TEXT_TYPES.indexOf(type) : -1;
-      return label < 0 ? [] : [{ features, label, weight: this.weight * Math.sqrt(Math.min(9, zone.rows.length)) }];
+      return label < 0
+        ? []
+        : [
+            {
+              features,
+              label,
+              weight: this.weight * Math.sqrt(Math.min(9, zone.rows.length)) * (type === "footnote" ? 3 : 1),
+            },
+          ];
     });
     for (const { features, label, weight } of this.thinned(labelled, (one) => one.label))
       types.add(features, label, weight);

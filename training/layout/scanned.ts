@@ -45,7 +45,7 @@ export async function earlyPrint(
   for (const name of scans) {
     const file = name.replaceAll("OCR-D-IMG", "OCR-D-GT-PAGE").replace(/tif$/, "xml");
     if (!existsSync(file)) continue;
-    const kept = join(cache, `${workOf(name)}__OCR-D-IMG__${basename(name)}.bin`);
+    const kept = join(cache, `${workOf(name)}-${basename(name)}.bin`);
     if (!existsSync(kept)) writeFileSync(kept, serialize(await find(name)));
     const { lines, layout, affine }: Found = deserialize(readFileSync(kept));
     const [origin, across, down] = affine;

@@ -1,15 +1,17 @@
 /** The arranging stage: lines that were read in, typed blocks in reading order out. It sees no pixels. */
 import type { ReadLine } from "../recognise/read-line.ts";
+import { enclose, type Rect } from "../regions/boxes.ts";
 import type { Block, Cell, Point } from "../result.ts";
 import { partOf } from "./cutting.ts";
 import { allPieces, findRows, findZones, typedInOrder } from "./find-zones.ts";
-import { holdsCentre, sharedX, sharedY, transposed, widthOf } from "./frame.ts";
+import { heightOf, holdsCentre, sharedX, sharedY, widthOf } from "./frame.ts";
 import { layoutModel } from "./model.ts";
 import { outlineOf } from "./outline.ts";
 import { type PageLayout, turnedLayout } from "./page-layout.ts";
 import { type Sheet, sheetOf } from "./pieces.ts";
 import { gridOf } from "./tables/grid.ts";
 import type { WordRef } from "./tables/spans.ts";
+import { LevelIndex } from "./visibility.ts";
 import type { Zone } from "./zones.ts";
 
 export type ArrangedCell = Pick<Cell, "row" | "column" | "rowSpan" | "columnSpan" | "text" | "id"> & {
@@ -54,7 +56,7 @@ export function textRows({ rows }: Zone, lines: ReadLine[]): ReadLine[][] {
 
 /** A table with its grid, or a paragraph if its words make only one column. */
 export function tableOf(zone: Zone, lines: ReadLine[], sheet: Sheet): ArrangedBlock {
-  const { area, cells } = gridOf(zone, lines, sheet);
+  const { area = zone, cells = [] } = gridOf(zone, lines, sheet) ?? {};
   if (cells.every((cell) => cell.column === 0))
     return { type: "paragraph", outline: outlineOf(zone, sheet.frame), rows: textRows(zone, lines) };
   const rows: ReadLine[][] = [];
@@ -76,19 +78,19 @@ export function tableOf(zone: Zone, lines: ReadLine[], sheet: Sheet): ArrangedBl
 }
 
 /** The rules that are neither part of a table nor a line to write on. */
-function separators(zones: Zone[], { rules, frame, size, width, height }: Sheet): ArrangedBlock[] {
-  const isFree = (rule: (typeof rules.horizontal)[number]): boolean => {
-    const [x, y] = frame.toPage((rule.left + rule.right) / 2, (rule.top + rule.bottom) / 2);
-    const isEdge = Math.min(x, y, width - x, height - y) < 2 * size;
-    const isOwned = (zone: Zone): boolean =>
-      holdsCentre(zone, rule) ||
-      (zone.type === "table" &&
-        sharedX(zone, rule) > -3 * size &&
-        sharedY(zone, rule) > -3 * size &&
-        Math.max(widthOf(rule) / widthOf(zone), (rule.bottom - rule.top) / (zone.bottom - zone.top)) < 1.6);
-    return (
-      !isEdge && Math.max(widthOf(rule), widthOf(transposed(rule))) > SHORTEST_SEPARATOR * size && !zones.some(isOwned)
-    );
+function separators(zones: Zone[], { rules, frame, size }: Sheet): ArrangedBlock[] {
+  const text = enclose(zones);
+  const index = new LevelIndex(zones, 16 * size);
+  const isFree = (rule: Rect): boolean => {
+    const isOwned = (zone: Zone): boolean => {
+      const isNear = Math.min(sharedX(zone, rule), sharedY(zone, rule)) > -3 * size;
+      const fits = Math.max(widthOf(rule) / widthOf(zone), heightOf(rule) / heightOf(zone)) < 1.6;
+      return holdsCentre(zone, rule) || (zone.type === "table" && isNear && fits);
+    };
+    // Farther from the text are the edges of the paper.
+    const isAmongText = Math.min(sharedX(text, rule), sharedY(text, rule)) > -5 * size;
+    const isLong = Math.max(widthOf(rule), heightOf(rule)) > SHORTEST_SEPARATOR * size;
+    return isAmongText && isLong && !index.within(rule.top - 3 * size, rule.bottom + 3 * size).some(isOwned);
   };
   return [...rules.horizontal, ...rules.vertical]
     .filter(isFree)
@@ -109,7 +111,7 @@ function arrangeUpright(lines: ReadLine[], layout: PageLayout): ArrangedBlock[] 
       rows: textRows(zone, lines),
     };
   });
-  return lines.length > 0 ? [...blocks, ...separators(zones, sheet)] : blocks;
+  return zones.length > 0 && lines.length > 0 ? [...blocks, ...separators(zones, sheet)] : blocks;
 }
 
 /**

@@ -205,11 +205,25 @@ const CUT_BY_EDGE = 2.5;
 
 /** Types every zone but the tables. */
 export function withTypes(zones: Zone[], sheet: Sheet, model: LayoutModel): Zone[] {
-  return typeFeatures(zones, sheet).map((features, i) => {
+  const typed = typeFeatures(zones, sheet).map((features, i): Zone => {
     if (zones[i].type === "table") return zones[i];
     const values = Object.values(features);
     const mayBeSliver = features.edge < CUT_BY_EDGE && features.outsideBody > 0.9 && features.widthToMain < 0.45;
     const scores = TEXT_TYPES.map((type) => (type === "sliver" && !mayBeSliver ? -99 : model(type).score(values)));
     return { ...zones[i], type: TEXT_TYPES[scores.indexOf(Math.max(...scores))] };
   });
+  return typed.some(({ type }) => type === "footnote") ? withNotesCarriedOn(typed, sheet.size) : typed;
+}
+
+/** Only a note's first paragraph has its mark. Text of the same size that follows close below is more of the notes. */
+function withNotesCarriedOn(zones: Zone[], size: number): Zone[] {
+  const { before } = verticalSight(zones, size / 2);
+  const result = [...zones];
+  for (const i of [...zones.keys()].sort((a, b) => zones[a].top - zones[b].top)) {
+    const [zone, above] = [zones[i], result[before[i][0]]];
+    const goesOn =
+      above?.type === "footnote" && zone.top - above.bottom < 2.2 * zone.size && zone.size < 1.07 * above.size;
+    if (zone.type === "paragraph" && goesOn) result[i] = { ...zone, type: "footnote" };
+  }
+  return result;
 }

@@ -6,6 +6,7 @@ import { findCombs } from "./combs.ts";
 import { type ReadCutting, without } from "./cutting.ts";
 import { allPieces, findRows, findZones } from "./find-zones.ts";
 import { holdsCentre } from "./frame.ts";
+import { withNotesApart } from "./margins.ts";
 import { layoutModel } from "./model.ts";
 import type { PageLayout } from "./page-layout.ts";
 import { type Piece, type Sheet, sheetOf } from "./pieces.ts";
@@ -31,7 +32,7 @@ async function withCombs(
   return [[...without(given, inComb), ...added], areas];
 }
 
-/** Reads comb boxes and the cells of tables again from their ink. Other lines come back as they were. */
+/** Reads marginal notes, comb boxes and the cells of tables again from their ink. Other lines come back as they were. */
 export async function recutLines(given: ReadLine[], layout: PageLayout, read: ReadCutting): Promise<ReadLine[]> {
   const sheet = sheetOf(given, layout);
   let index: LevelIndex<Rect> | undefined;
@@ -42,7 +43,7 @@ export async function recutLines(given: ReadLine[], layout: PageLayout, read: Re
     );
     return index;
   };
-  const [lines, combs] = await withCombs(given, ink, sheet, read);
+  const [lines, combs] = await withCombs(await withNotesApart(given, ink, sheet, read), ink, sheet, read);
   const rows = findRows(allPieces(lines, layout, sheet), sheet, layoutModel);
   if (rows.filter((row) => row.cellGaps > 0).length < 2) return lines;
 

@@ -47,3 +47,5 @@ export function shapeOf(text: string): TextShape {
     ending: kindOf(ENDINGS, text.slice(-2), [0, 1, 2, 3, 4, 6, 7]),
   };
 }
+
+export const isDots = (text: string): boolean => /^[.·…]+$/.test(text);

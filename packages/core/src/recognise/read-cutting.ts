@@ -1,4 +1,5 @@
 import type { Cutting, ReadCutting } from "../arrange/cutting.ts";
+import { descreen } from "../image/descreen.ts";
 import { type GreyImage, greyImage } from "../image/grey.ts";
 import type { TextLine } from "../lines/text-line.ts";
 import type { Models } from "../models/load.ts";
@@ -41,6 +42,7 @@ function pasted(page: GreyImage, { line, parts }: Cutting): { image: GreyImage; 
   counts[0] = 0;
   const paper = histogramQuantile(counts, 0.75);
   for (let i = 0; i < data.length; i++) data[i] ||= paper;
+  descreen(image, line.xHeight);
   return { image, origin };
 }
 

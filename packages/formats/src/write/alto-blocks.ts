@@ -1,7 +1,9 @@
 /** A page's blocks, lines and words in ALTO. */
+
+import { cornersOf, encloseBoxes } from "@galley/core/blocks";
 import type { Block, BlockType, Box, Line, Point, Word } from "@galley/core/result";
 import type { Page, ReadPage } from "../result.ts";
-import { blocksOf, cellsOf, cornersOf, enclose, type FilledBlock, holdsText } from "./blocks.ts";
+import { blocksOf, cellsOf, type FilledBlock, holdsText } from "./blocks.ts";
 import type { Grid } from "./grid.ts";
 import { type BrokenPart, brokenWords } from "./hyphens.ts";
 import type { Ids } from "./ids.ts";
@@ -157,7 +159,7 @@ function nested(blocks: (FilledBlock & { own: string })[], depth: number, contex
       continue;
     }
     const ID = context.ids.take(group.id, `${members[0].own}_g${depth}`);
-    const box = context.grid.box(enclose(members.map((member) => member.box)));
+    const box = context.grid.box(encloseBoxes(members.map((member) => member.box)));
     elements.push(
       element("ComposedBlock", { ID, ...position(box), TYPE: group.label }, nested(members, depth + 1, context)),
     );

@@ -4,8 +4,6 @@ import { median } from "@galley/core/numeric";
 import type { Block, Cell, Line, Point, Word } from "@galley/core/result";
 import type { Page } from "../result.ts";
 
-export { cornersOf, encloseBoxes as enclose };
-
 export type FilledBlock = Block & { lines: Line[] };
 export type FilledCell = Cell & { lines: Line[] };
 
@@ -61,12 +59,21 @@ function wraps({ baseline }: Line, before: Word, word: Word): boolean {
 /** A table's cells, each with the printed lines in it. */
 export function cellsOf({ cells = [], lines }: FilledBlock): FilledCell[] {
   const filled = cells.map((cell): FilledCell => ({ ...cell, lines: [] }));
+  const byRow = new Map<number, FilledCell[]>();
+  for (const cell of filled) {
+    for (let row = cell.row; row < cell.row + cell.rowSpan; row++)
+      if (!byRow.get(row)?.push(cell)) byRow.set(row, [cell]);
+  }
   for (const row of cells.length > 0 ? lines : []) {
-    const owners = cellsOfWords(cells, row.words);
+    // A raised mark may stand in the cell above, so the words keep to the row that most of them are in.
+    const places = cellsOfWords(cells, row.words).map((i) => cells[i].row);
+    const place = places.sort((a, b) => a - b)[places.length >> 1];
+    const own = byRow.get(place) ?? [];
+    const owners = cellsOfWords(own, row.words);
     for (let from = 0, to = 1; from < row.words.length; to++) {
       if (to < row.words.length && owners[to] === owners[from] && !wraps(row, row.words[to - 1], row.words[to]))
         continue;
-      filled[owners[from]].lines.push(partOf(row, row.words.slice(from, to)));
+      own[owners[from]].lines.push(partOf(row, row.words.slice(from, to)));
       from = to;
     }
   }

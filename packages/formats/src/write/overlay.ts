@@ -1,7 +1,7 @@
+import { cornersOf } from "@galley/core/blocks";
 import type { GreyImage } from "@galley/core/image";
 import type { BlockType, PageReading, PageTrace, Point } from "@galley/core/result";
 import { fromPixels } from "../decode/vips.ts";
-import { cornersOf } from "./blocks.ts";
 import { Canvas, type Colour } from "./canvas.ts";
 
 const REGION: Colour = [0, 150, 60];

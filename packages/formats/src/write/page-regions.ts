@@ -1,6 +1,8 @@
 /** A page's blocks, lines and words in PAGE. */
+
+import { cornersOf } from "@galley/core/blocks";
 import type { Block, Line, Point } from "@galley/core/result";
-import { cellsOf, cornersOf, type FilledBlock, gridOf, holdsText } from "./blocks.ts";
+import { cellsOf, type FilledBlock, gridOf, holdsText } from "./blocks.ts";
 import type { Grid } from "./grid.ts";
 import type { Ids } from "./ids.ts";
 import { type Element, element } from "./xml.ts";

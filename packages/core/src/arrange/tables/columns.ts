@@ -8,6 +8,7 @@ interface Column {
   right: number;
   /** The printed lines that have a span in it. */
   lines: Set<number>;
+  hasOnlyDittos: boolean;
 }
 
 /** In x-heights: the narrowest ruled column that may be empty. */
@@ -63,10 +64,16 @@ export function findColumns(
   const stacks: Column[] = [];
   for (const span of spans.sort((a, b) => a.left - b.left)) {
     const last = stacks.at(-1);
+    const isDitto = /^["“”„]$/.test(span.text);
     const isWalled = last && wallsIn(last.right - size, middleX(span)).some((x) => x > (last.left + last.right) / 2);
     if (!last || span.left > last.right || isWalled)
-      stacks.push({ left: span.left, right: span.right, lines: new Set([span.l]) });
-    else Object.assign(last, { right: Math.max(last.right, span.right), lines: last.lines.add(span.l) });
+      stacks.push({ left: span.left, right: span.right, lines: new Set([span.l]), hasOnlyDittos: isDitto });
+    else
+      Object.assign(last, {
+        right: Math.max(last.right, span.right),
+        lines: last.lines.add(span.l),
+        hasOnlyDittos: last.hasOnlyDittos && isDitto,
+      });
   }
 
   // A heading or a mark that is set apart from its column's figures makes a stack that shares no line with theirs.
@@ -77,7 +84,11 @@ export function findColumns(
       !!b &&
       wallsIn(a.right - size, b.left + size).length === 0 &&
       ![...a.lines].some((l) => b.lines.has(l)) &&
-      (walls.length >= 2 || a.lines.size === 1 || b.lines.size === 1 || b.left - a.right < 1.2 * size);
+      (walls.length >= 2 ||
+        b.hasOnlyDittos ||
+        a.lines.size === 1 ||
+        b.lines.size === 1 ||
+        b.left - a.right < 1.2 * size);
     const [last, next] = [columns.at(-1), stacks.at(i + 1)];
     const prefersNext =
       last &&

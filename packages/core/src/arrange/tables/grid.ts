@@ -73,11 +73,13 @@ function rowEdges(cells: Placed[], rows: number, area: Rect, across: Rect[], siz
   return [...edges, area.bottom];
 }
 
-export function gridOf(zone: Zone, lines: BoxLine[], sheet: Sheet): TableGrid {
+/** There is none when the table holds nothing but dots. */
+export function gridOf(zone: Zone, lines: BoxLine[], sheet: Sheet): TableGrid | undefined {
   const pieces = zone.rows.flatMap((row) => row.pieces);
   const size = median(pieces.filter((piece) => piece.line >= 0).map((piece) => piece.size));
   const { area, across, down } = tableArea(zone, size, sheet);
   const all = spansOf(pieces, lines, size, sheet);
+  if (all.length === 0) return undefined;
   const { length, spanning } = headingLength(all, across, area, size);
   const bodyLevel = (levelOf(all[Math.min(length, all.length - 1)]) + area.bottom) / 2;
   const walls = down

@@ -1,7 +1,7 @@
 /** Cuts the ink of a table into phrases, at blanks that are empty of ink, so that signs and points stay with their figures. */
 import { median, quantile } from "../../numeric/statistics.ts";
 import { enclose, type Rect } from "../../regions/boxes.ts";
-import { heightOf, middleX, middleY, sharedX, widthOf } from "../frame.ts";
+import { heightOf, middleX, middleY, sharedX, sharedY, widthOf } from "../frame.ts";
 import type { Rules } from "../rules.ts";
 
 /** The box of some ink that is to be read as one strip, in the level frame. */
@@ -9,6 +9,8 @@ export interface Phrase extends Rect {
   glyphs: Rect[];
   baseline: number;
   size: number;
+  /** The blank before it. */
+  room: number;
 }
 
 /** In x-heights: the least height of a letter, the greatest of any character, and the largest dot. */
@@ -52,6 +54,19 @@ function rowsOf(glyphs: Rect[], size: number): Rect[][] {
       if (Math.abs(row.level - y) < Math.abs((nearest?.level ?? y + 0.85 * size) - y)) nearest = row;
     if (!nearest) rows.push({ level: y, letters: [glyph], marks: [] });
     else nearest.level += (y - nearest.level) / Math.min(5, nearest.letters.push(glyph));
+  }
+  // The loop of a g or the ring of a per cent sign may have begun a row, too close to a fuller one to be one.
+  for (const row of rows.toSorted((a, b) => a.letters.length - b.letters.length)) {
+    const isPartOf = ({ letters }: (typeof rows)[number]): boolean =>
+      letters !== row.letters &&
+      row.letters.filter((part) =>
+        letters.some((letter) => sharedX(letter, part) > -0.3 * size && sharedY(letter, part) > -0.15 * size),
+      ).length >=
+        0.6 * row.letters.length;
+    const host = rows.find((other) => Math.abs(other.level - row.level) < 1.4 * size && isPartOf(other));
+    if (!host) continue;
+    host.letters = [...host.letters, ...row.letters].sort((a, b) => a.left - b.left);
+    rows.splice(rows.indexOf(row), 1);
   }
   for (const mark of marks) {
     const [x, y] = [middleX(mark), middleY(mark)];
@@ -138,7 +153,8 @@ export function phrasesOf(ink: Rect[], size: number, rules: Rules): Phrase[][] {
               0.1,
             )
           : size;
-      return { ...box, glyphs, baseline, size: tall > 1.85 * size ? tall / 1.45 : size };
+      const room = box.left - (all[all.indexOf(glyphs[0]) - 1]?.right ?? Number.NEGATIVE_INFINITY);
+      return { ...box, glyphs, baseline, room, size: tall > 1.85 * size ? tall / 1.45 : size };
     });
   });
 }

@@ -7,7 +7,9 @@ import { heightOf, holdsCentre, middleX, middleY, sharedX, widthOf } from "../fr
 import type { Piece, Sheet } from "../pieces.ts";
 import { LevelIndex } from "../visibility.ts";
 import type { Zone } from "../zones.ts";
+import { type CellReading, settled } from "./look-alikes.ts";
 import { type Phrase, phrasesOf } from "./phrases.ts";
+import { charactersOf } from "./signs.ts";
 
 /** What is to take the place of some pieces. */
 export interface Replacement {
@@ -20,6 +22,7 @@ const LEAST_POSTERIOR = 0.45;
 const LEAST_FOR_NEW = 0.55;
 /** A first reading this sure stands, if it was cut as its phrase would be. */
 const SURE = 0.97;
+const OTHER_SIZES = [0.86, 1.16];
 
 /** The x-height of a table's type. Small letters show it best. */
 function typeSize(pieces: Piece[], ink: Rect[], usual: number): number {
@@ -34,7 +37,8 @@ export function cuttingOf(phrase: Phrase, { frame, rules }: Sheet): Cutting {
   const { baseline, size, glyphs } = phrase;
   const pad = 0.3 * size;
   const box = {
-    left: phrase.left - pad,
+    // A faint sign, or one on a tint, may not be among the glyphs.
+    left: phrase.left - (phrase.room > 2 * size && heightOf(phrase) > 0.85 * size ? 0.75 * size : pad),
     right: phrase.right + pad,
     top: Math.min(phrase.top - pad / 2, baseline - 1.7 * size),
     bottom: Math.max(phrase.bottom + pad / 2, baseline + 0.5 * size),
@@ -63,10 +67,19 @@ function signOf({ glyphs, baseline, size, ...box }: Phrase): string | undefined 
 }
 
 async function readPhrase(phrase: Phrase, sheet: Sheet, read: ReadCutting): Promise<ReadLine> {
-  const line = await read(cuttingOf(phrase, sheet));
+  const cutting = cuttingOf(phrase, sheet);
+  let line = await read(cutting);
+  // A network may pass over a character in silence, where the ink shows that there is one.
+  const count = charactersOf(phrase).length;
+  const miss = ({ text }: ReadLine): number => Math.abs(text.replaceAll(" ", "").length - count);
+  for (const scale of OTHER_SIZES) {
+    if (line.text.replaceAll(" ", "").length >= count || /\p{L}{3}/u.test(line.text)) break;
+    const other = await read({ ...cutting, line: { ...cutting.line, xHeight: scale * phrase.size } });
+    if (miss(other) < miss(line) && other.posterior > line.posterior - 0.15) line = other;
+  }
   const sign = signOf(phrase);
   const agrees = sign === '"' ? /^["“”„]$/ : /^[-–—−]$/;
-  if (!sign || agrees.test(line.text)) return line;
+  if (!sign || (agrees.test(line.text) && line.posterior > 0.9)) return line;
   const [ascent, descent] = [phrase.baseline - phrase.top, phrase.bottom - phrase.baseline];
   const words = [{ text: sign, confidence: 0.9, errors: 0.1, left: line.left, right: line.right, ascent, descent }];
   return { ...line, words, text: sign, posterior: 0.9, xHeight: phrase.size };
@@ -78,7 +91,12 @@ function fits(piece: Piece, phrase: Phrase, line: ReadLine): boolean {
   const sameEnds = Math.max(Math.abs(piece.left - phrase.left), Math.abs(piece.right - phrase.right)) < 0.3 * size;
   const sameType =
     Math.abs(Math.log(piece.size / size)) < 0.12 && Math.abs(piece.bottom - phrase.baseline) < 0.2 * size;
-  return isWhole && sameEnds && (piece.shape.length * piece.shape.letters > 12 || (sameType && line.posterior > SURE));
+  return (
+    isWhole &&
+    sameEnds &&
+    (piece.shape.length * piece.shape.letters > 12 ||
+      (sameType && line.posterior > SURE && piece.shape.length > 2 && piece.shape.length >= phrase.glyphs.length - 1))
+  );
 }
 
 /** @param ink The page's letters and marks, in the level frame. */
@@ -110,20 +128,22 @@ export async function recutTable(
       .filter((piece) => sharedX(piece, phrase) > 0);
 
   const standing = new Set<Piece>();
-  const readings: { phrase: Phrase; line: ReadLine; old: Piece[] }[] = [];
+  const readings: (CellReading & { old: Piece[] })[] = [];
+  const kept: CellReading[] = [];
   for (const phrase of phrases) {
     const old = under(phrase);
     if (old.length === 1 && fits(old[0], phrase, lines[old[0].line])) {
       standing.add(old[0]);
+      kept.push({ phrase, line: lines[old[0].line] });
       continue;
     }
     const line = await readPhrase(phrase, sheet, read);
-    const inColumn = phrases.some((other) => other !== phrase && sharedX(other, phrase) > 0);
+    const inColumn = (): boolean => phrases.some((other) => other !== phrase && sharedX(other, phrase) > 0);
     const before = Math.min(1, ...old.map((piece) => lines[piece.line].posterior));
     const isGood =
       old.length > 0
         ? line.posterior > Math.max(LEAST_POSTERIOR, before - 0.25)
-        : inColumn && line.posterior > LEAST_FOR_NEW;
+        : inColumn() && line.posterior > LEAST_FOR_NEW;
     if (isGood && line.words.length > 0) readings.push({ phrase, line, old });
   }
   // A first reading stays wherever the second missed one of its words, so that nothing is lost or read twice.
@@ -148,6 +168,9 @@ export async function recutTable(
     changed = sharing.some((piece) => !standing.has(piece));
     for (const piece of sharing) standing.add(piece);
   }
-  const added = readings.filter(({ old }) => !old.some((piece) => standing.has(piece))).map(({ line }) => line);
+  const final = settled([...kept, ...readings]);
+  const added = readings
+    .filter(({ old }) => !old.some((piece) => standing.has(piece)))
+    .map((cell) => final.get(cell) ?? cell.line);
   return { removed: pieces.filter((piece) => !standing.has(piece)), added };
 }

@@ -3,6 +3,7 @@ import { mean, median } from "../../numeric/statistics.ts";
 import type { Rect } from "../../regions/boxes.ts";
 import { middleX, sharedX } from "../frame.ts";
 import type { BoxLine, Piece, Sheet } from "../pieces.ts";
+import { isDots } from "../text-shape.ts";
 
 export interface WordRef {
   line: number;
@@ -64,6 +65,14 @@ function printedLines(words: Span[], size: number): Span[][] {
   return lines.sort((a, b) => levelOf(a) - levelOf(b));
 }
 
+/** Two dots may stand for nil, and a point may have come apart from its figure. Other dots are leaders. */
+function withoutLeaders(line: Span[], size: number): Span[] {
+  const isNil = line.every(({ text }) => !isDots(text) || text === "..");
+  const isPoint = ({ text, right }: Span, next?: Span): boolean =>
+    text.length === 1 && !!next && /^\d/.test(next.text) && next.left - right < 0.7 * size;
+  return isNil ? line : line.filter((word, i) => !isDots(word.text) || isPoint(word, line[i + 1]));
+}
+
 export const levelOf = (line: Span[]): number => median(line.map((span) => span.bottom));
 
 export function joinSpans(a: Span, b: Span): Span {
@@ -74,15 +83,18 @@ export function spansOf(pieces: Piece[], lines: BoxLine[], size: number, { rules
   const words = wordsOf(pieces, lines);
   const pitch = typedPitch(words, size);
   const widest = pitch ? TYPED_GAP * pitch : COLUMN_GAP * size;
-  return printedLines(words, size).map((line) => {
-    const level = levelOf(line) - size / 2;
-    const walls = rules.verticalAt.within(level, level).map(middleX);
-    const spans = [line[0]];
-    for (const [i, word] of line.slice(1).entries()) {
-      const isApart =
-        word.left - line[i].right > widest || walls.some((x) => x > middleX(line[i]) && x < middleX(word));
-      spans.push(isApart ? word : joinSpans(spans.pop() ?? word, word));
-    }
-    return spans;
-  });
+  const printed = printedLines(words, size).map((line) => withoutLeaders(line, size));
+  return printed
+    .filter((line) => line.length > 0)
+    .map((line) => {
+      const level = levelOf(line) - size / 2;
+      const walls = rules.verticalAt.within(level, level).map(middleX);
+      const spans = [line[0]];
+      for (const [i, word] of line.slice(1).entries()) {
+        const isApart =
+          word.left - line[i].right > widest || walls.some((x) => x > middleX(line[i]) && x < middleX(word));
+        spans.push(isApart ? word : joinSpans(spans.pop() ?? word, word));
+      }
+      return spans;
+    });
 }

@@ -1,7 +1,7 @@
+import { cornersOf } from "@galley/core/blocks";
 import { median } from "@galley/core/numeric";
 import type { Line, Point, Word } from "@galley/core/result";
 import type { Matrix } from "../../decode/pdf/objects.ts";
-import { cornersOf } from "../blocks.ts";
 import { isLanguageTag } from "../languages.ts";
 import { printable } from "../writer.ts";
 import { numbers } from "./file.ts";

@@ -1,4 +1,7 @@
-/** CPU time and peak memory of `galley export` on long documents and volumes: `npx tsx bench/formats/long.ts [PAGES...]`. */
+/**
+ * CPU time and peak memory of `galley export` on long documents and volumes:
+ * `npx tsx bench/formats/long.ts [PAGES,... [FILTER]]`.
+ */
 import { linkSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { copyFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -7,7 +10,8 @@ import { printedPage, resultOf } from "../../test/formats/results.ts";
 import { cells, freshFolder, galley, printHeader, printRow } from "../speed/usage.ts";
 import { inputPath, PAGE } from "./inputs.ts";
 
-const counts = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [200, 2000];
+const counts = (process.argv[2] ?? "200,2000").split(",").map(Number);
+const filter = new RegExp(process.argv[3] ?? "");
 const page = printedPage(PAGE.width, PAGE.height);
 const { pages: _, ...head } = resultOf();
 
@@ -35,7 +39,7 @@ for (const count of counts) {
     ["A volume's ALTO and METS", [folder, "--volume", "--format", "mets"]],
     ["A volume's PDF", [folder, "--volume", "--format", "pdf"]],
   ];
-  for (const [task, args] of tasks) {
+  for (const [task, args] of tasks.filter(([name]) => filter.test(name))) {
     printRow(task, count, ...cells(await galley(["export", ...args, "--workers", "1", "--out", freshFolder()])));
   }
   rmSync(folder, { recursive: true });

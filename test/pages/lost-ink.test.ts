@@ -2,6 +2,7 @@ import { openDocument } from "@galley/formats/decode";
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { lumaOf } from "#core/image/colour";
+import { level } from "#core/image/view";
 import { Canvas, turnPlate } from "#core/learn/generate/canvas";
 import { PageComposer } from "#core/learn/render/page";
 import { body, flow, mapPixels, read, textOf } from "./harness.ts";
@@ -107,6 +108,23 @@ describe("text that is unlike the rest of its page", () => {
     page.line("* * *", 450, 340, body, true);
     page.line(NOTE, 90, 410, body);
     expect(linesOf(await read(page.finish())).slice(-3)).toEqual(["AAA", "* * *", NOTE]);
+  });
+});
+
+describe("print is read under", () => {
+  it("a red stamp", async () => {
+    const page = pageWith();
+    const canvas = canvasOf(page);
+    const { print } = plate("RECEIVED", [], { face: roman, xHeight: 34 });
+    const slanted = level({ image: print, toSupplied: (x, y) => [x, y] }, 0.2, 255).image;
+    canvas.print({ print: slanted, ink: [200, 30, 40], drawn: [] }, 200, -40, false);
+    expect(linesOf(await readCanvas(canvas))).toEqual(expect.arrayContaining(page.text.split("\n")));
+  });
+
+  it("the grey ruling of squared paper", async () => {
+    const page = pageWith();
+    const squared = mapPixels(page.finish(), (grey, x, y) => (x % 47 < 2 || y % 47 < 2 ? Math.min(grey, 130) : grey));
+    expect(textOf(await read(squared))).toBe(page.text);
   });
 });
 

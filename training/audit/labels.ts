@@ -22,10 +22,10 @@ function distanceWithin(text: string, whole: string): number {
 
 const touches = (a: Rect, b: Rect): boolean => sharedArea(a, b) > 0.3 * Math.min(areaOf(a), areaOf(b));
 
-/** Transcribers space their punctuation freely, and mark raised and struck letters. */
+/** Transcribers space their punctuation freely, and mark raised and struck letters. A lone x has no case to be seen. */
 const folded = (text: string): string =>
   comparableForm(
-    spell(text)
+    spell(text.length < 3 ? text.toLowerCase() : text)
       .replace(/[¬⸗]/g, "-")
       .replace(/[\^<>⟦⟧]/g, ""),
   ).replace(/ ?([^\p{L}\p{N} ]) ?/gu, "$1");

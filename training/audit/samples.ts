@@ -31,7 +31,7 @@ const MOST_SPECKS = 40;
 function withWordsMissing(lines: ReadLine[], random: Random): ReadLine[] {
   const words = lines.reduce((total, line) => total + line.words.length, 1);
   return lines
-    .filter(({ text }) => !random.chance(text.length < 6 ? 0.4 : 1 / lines.length))
+    .filter(({ text }) => !random.chance(text.length < 6 ? 0.4 : 1.5 / lines.length))
     .map((line) => ({ ...line, words: line.words.filter(() => !random.chance(3 / words)) }));
 }
 

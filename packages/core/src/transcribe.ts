@@ -29,12 +29,12 @@ export interface Transcript {
   verdicts: Verdict[];
 }
 
-/** A letter or two, or a doubtful few, may be a piece of a sideways line, of a word in another ink, or of a panel's edge. */
-const isProvisional = ({ line, probability }: Verdict): boolean => line.text.length <= (probability < 0.9 ? 6 : 2);
+/** Characters. A letter or two, or a doubtful few, may be a piece of a sideways line, of a word in another ink, or of a panel's edge. */
+const FEW = 6;
 
 /** @param options `hue` gives the page's hues as greys, if it has ink that only they show. */
 export async function transcribe(
-  { view, groups, reader, lines: found, dropCapitals }: Segmentation,
+  { view, groups, reader, lines: found, dropCapitals, unrestored }: Segmentation,
   layout: PageLayout,
   models: Models,
   options: RecogniserSettings & { language?: string; hue?: () => Promise<GreyImage | undefined> },
@@ -52,26 +52,29 @@ export async function transcribe(
   for (const verdict of verifier.verify(weighed)) {
     const line = await finish(verdict.line, reader);
     if (line.words.length > 0) verified.push(line);
-    if (isProvisional(verdict)) doubtful.add(line.words[0]);
+    if (verdict.probability < 0.9 && line.text.length <= FEW) doubtful.add(line.words[0]);
   }
   const readCutting = cuttingReader(view.image, reader, models, reread);
   const firstReading = await recutLines(withInitials(verified, dropCapitals, reader.language), layout, readCutting);
-  const provisional = firstReading.filter(({ words, initial }) => doubtful.has(words[0]) && !initial);
-  const firm = firstReading.filter(({ words, initial }) => !doubtful.has(words[0]) || initial);
+  const isFirm = ({ words, text, initial }: ReadLine): boolean =>
+    !!initial || (text.length > 2 && !doubtful.has(words[0]));
+  const firm = firstReading.filter(isFirm);
 
-  const audit = new Audit(view.image, xHeight, groups);
+  const audit = new Audit(unrestored ?? view.image, xHeight, unrestored ? { scale: groups.scale } : groups);
   const readerFor = (image: GreyImage): PageReader => {
     const other = new PageReader(image, { scale: 1 }, models);
     other.useLanguagesOf(reader);
     return other;
   };
-  const recovery = { page: view.image, xHeight: audit.xHeight, models, verifier, readerFor, finish };
-  const inGrey = await recover(firm, provisional, audit.patches(firm), recovery);
+  const recovery = { page: unrestored ?? view.image, xHeight: audit.xHeight, models, verifier, readerFor, finish };
+  const patches = audit.patches(firm);
+  const provisional = firstReading.filter((line) => !isFirm(line) && audit.hasInkUnder(line));
+  const inGrey = await recover(firm, provisional, patches, recovery);
   const record = { readCutting, firstReading, verdicts: verifier.verdicts };
 
   const hue = inGrey.length === 0 || hasEvenTint(groups.paper) ? await options.hue?.() : undefined;
   if (!hue) return { ...record, lines: inGrey, patchesOf: (lines) => audit.patches(lines) };
-  const inColour = new Audit(hue, xHeight, { working: hue, scale: 1 });
+  const inColour = new Audit(hue, xHeight, { scale: 1 });
   const patchesOf = (lines: ReadLine[]): Patch[] => withoutDoubles(audit.patches(lines), inColour.patches(lines));
   return {
     ...record,

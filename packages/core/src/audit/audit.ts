@@ -10,7 +10,7 @@ import classifiers from "./classifiers.json" with { type: "json" };
 import { type Cluster, findClusters } from "./clusters.ts";
 import { Company, type Weighed } from "./company.ts";
 import { type Description, describer } from "./describe.ts";
-import { cover, type EdgeMap, mapEdges } from "./edge-map.ts";
+import { cover, type EdgeMap, hasEdges, mapEdges } from "./edge-map.ts";
 import type { Tones } from "./texture.ts";
 
 /** Ink that no word covers, in the page's pixels. What is neither writing nor picture is noise, a rule or show-through. */
@@ -27,7 +27,10 @@ export interface Patch extends Rect, Tones {
 
 type Judged = Patch & { cluster: Cluster };
 
-/** Pixels on a page's shorter side. Large type must not coarsen the audit until small print is lost, nor specks refine it. */
+/**
+ * Pixels on a page's shorter side. Large type must not coarsen the audit until small print is lost, nor specks refine
+ * it.
+ */
 const FEWEST_PIXELS = 800;
 const MOST_PIXELS = 1500;
 /** In x-heights. */
@@ -64,16 +67,25 @@ export class Audit {
   constructor(
     private readonly page: GreyImage,
     xHeight: number,
-    coarse: { working: GreyImage; scale: number },
+    coarse: { working?: GreyImage; scale: number },
   ) {
     const shorter = Math.min(page.width, page.height);
     const finest = Math.floor(Math.min(shorter / MOST_PIXELS, Math.max(1, coarse.scale) + 1));
     this.scale = Math.max(1, Math.floor(clamp(coarse.scale, finest, shorter / FEWEST_PIXELS)));
-    this.image = this.scale === coarse.scale ? coarse.working : shrink(page, this.scale);
+    this.image = (this.scale === coarse.scale && coarse.working) || shrink(page, this.scale);
     this.xHeight = clamp(xHeight, 7 * this.scale, 24 * this.scale);
   }
 
-  /** The patches that these lines leave. When they add to those of the last call, only the patches that they touch are looked at again. */
+  /** Whether the last call found any edge above the paper's grain where a line lies. */
+  hasInkUnder(line: ReadLine): boolean {
+    const map = this.last?.map;
+    return !!map && inkOf(line, this.page).some((rect) => hasEdges(map, scaled(rect, 1 / this.scale)));
+  }
+
+  /**
+   * The patches that these lines leave. When they add to those of the last call, only the patches that they touch are
+   * looked at again.
+   */
   patches(lines: ReadLine[]): Patch[] {
     const { image, scale, last } = this;
     const xHeight = this.xHeight / scale;
@@ -96,7 +108,6 @@ export class Audit {
     const read = inkIn(lines);
     const map = mapEdges(image, read, SHORTEST_RULE * xHeight);
     const clusters = findClusters(map);
-    if (clusters.length === 0) return [];
     const describe = describer(image, map, clusters, read, xHeight);
     const alone = new Map(clusters.map((cluster) => [cluster, weighAlone(describe(cluster))]));
     const company = new Company([...alone.values()], xHeight);
@@ -134,7 +145,10 @@ function weighAlone({ box, texture, features }: Description): Description & Weig
   return { box, texture, features, probability: predict(classifiers.alone, features) };
 }
 
-/** The patches that are more likely writing than not. On a page without words, a few among much other ink are so by chance. */
+/**
+ * The patches that are more likely writing than not. On a page without words, a few among much other ink are so by
+ * chance.
+ */
 export function unreadWriting(patches: Patch[]): Patch[] {
   const writing = patches.filter((patch) => patch.writing >= 0.5);
   const blocksOf = (some: Patch[]): number =>

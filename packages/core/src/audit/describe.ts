@@ -38,7 +38,11 @@ class Census {
   }
 
   /** The shares of the kinds in the ring that reaches so far around a cluster. */
-  around({ left, top, right, bottom, kind, blocks }: Cluster, across: number, down: number): number[] {
+  around(
+    { left, top, right, bottom, kind, blocks }: Rect & Pick<Cluster, "kind" | "blocks">,
+    across: number,
+    down: number,
+  ): number[] {
     const column = (x: number): number => clamp(x, 0, this.columns - 1);
     const row = (y: number): number => this.columns * clamp(y, 0, this.rows - 1);
     const [x0, x1] = [column(Math.floor((left - across) / CELL)), column(Math.ceil((right + across) / CELL))];
@@ -110,7 +114,7 @@ export function describer(
   const boxes = clusters.map((cluster) => pixelsOf(cluster, image));
   const [peerGrid, wordGrid] = [centres(boxes, 8 * xHeight), centres(words, 8 * xHeight)];
   const text = words.length > 0 ? enclose(words) : undefined;
-  const whole = census.around({ ...clusters[0], blocks: 0 }, map.columns, map.rows);
+  const whole = census.around({ left: 0, top: 0, right: 0, bottom: 0, kind: 0, blocks: 0 }, map.columns, map.rows);
   const paper =
     1 + median(Array.from({ length: 199 }, (_, i) => image.data[Math.floor(((i * 0.618034) % 1) * image.data.length)]));
   const hosts = boxes

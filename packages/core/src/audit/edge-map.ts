@@ -104,13 +104,29 @@ function markStraight(map: EdgeMap, shortest: number): void {
   for (const i of upright) if (i > 0 || (crossed.has(i) && kinds[-i] !== COVERED)) kinds[Math.abs(i)] = STRAIGHT;
 }
 
-/** Marks the blocks that a rectangle of pixels reaches into. */
-export function cover({ columns, rows, kinds }: EdgeMap, { left, top, right, bottom }: Rect): void {
-  const from = clamp(Math.floor((left - 1) / BLOCK) + 1, 1, columns - 1);
-  const to = clamp(Math.floor(right / BLOCK) + 2, 1, columns - 1);
-  const end = Math.min(rows - 1, Math.floor(bottom / BLOCK) + 2);
-  for (let row = Math.max(1, Math.floor((top - 1) / BLOCK) + 1); row < end; row++)
-    kinds.fill(COVERED, row * columns + from, row * columns + to);
+/** The blocks that a rectangle of pixels reaches into. */
+function blocksOf({ columns, rows }: EdgeMap, { left, top, right, bottom }: Rect): Rect {
+  return {
+    left: clamp(Math.floor((left - 1) / BLOCK) + 1, 1, columns - 1),
+    top: Math.max(1, Math.floor((top - 1) / BLOCK) + 1),
+    right: clamp(Math.floor(right / BLOCK) + 2, 1, columns - 1),
+    bottom: Math.min(rows - 1, Math.floor(bottom / BLOCK) + 2),
+  };
+}
+
+export function cover(map: EdgeMap, rect: Rect): void {
+  const { columns, kinds } = map;
+  const { left, top, right, bottom } = blocksOf(map, rect);
+  for (let row = top * columns; row < bottom * columns; row += columns)
+    for (let at = row + left; at < row + right; at++) kinds[at] = COVERED;
+}
+
+export function hasEdges(map: EdgeMap, rect: Rect): boolean {
+  const { columns, kinds } = map;
+  const { left, top, right, bottom } = blocksOf(map, rect);
+  for (let row = top * columns; row < bottom * columns; row += columns)
+    for (let at = row + left; at < row + right; at++) if (kinds[at] !== BARE) return true;
+  return false;
 }
 
 /**

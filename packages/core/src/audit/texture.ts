@@ -32,16 +32,19 @@ export interface Profile {
 }
 
 /** Pixels a side. Of a larger patch only the middle is measured. */
-const LARGEST = 192;
+export const LARGEST_TEXTURE = 192;
 
 const counts = new Int32Array(256);
-const inks = new Float32Array(LARGEST);
+const inks = new Float32Array(LARGEST_TEXTURE);
 
 function countRow(data: Uint8Array, from: number, to: number, step: number): void {
   for (let at = from; at < to; at += step) counts[data[at]]++;
 }
 
-/** The ink is the extreme that lies farther from the usual tone. The rim has a say, since heavy type fills much of its box. */
+/**
+ * The ink is the extreme that lies farther from the usual tone. The rim has a say, since heavy type fills much of its
+ * box.
+ */
 function tonesOf({ data, width }: GreyImage, { left, top, right, bottom }: Rect): Tones {
   counts.fill(0);
   for (const y of [top, bottom - 1]) countRow(data, y * width + left, y * width + right, 1);
@@ -112,7 +115,7 @@ export function textureOf(image: GreyImage, box: Rect): Texture {
     for (let away = Math.ceil(from); away <= to; away++) count += counts[ground + sign * away] ?? 0;
     return count / sum(counts);
   };
-  const [across, down] = [box.right - box.left, box.bottom - box.top].map((size) => Math.min(LARGEST, size));
+  const [across, down] = [box.right - box.left, box.bottom - box.top].map((size) => Math.min(LARGEST_TEXTURE, size));
   const corner = ((box.top + box.bottom - down) >> 1) * image.width + ((box.left + box.right - across) >> 1);
   const cut = (sign * (ground + ink)) >> 1;
   return {

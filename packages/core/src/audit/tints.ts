@@ -1,7 +1,10 @@
 import type { Paper } from "../image/paper.ts";
 import { quantile } from "../numeric/statistics.ts";
 
-/** Grey levels: the most that an even cell's lightest point lies above its mean, and the least that a tint lies under the paper. */
+/**
+ * Grey levels: the most that an even cell's lightest point lies above its mean, and the least that a tint lies under
+ * the paper.
+ */
 const EVEN = 20;
 const DARKER = 35;
 /** Darker cells are a scanner's border, and can hold no colour. */

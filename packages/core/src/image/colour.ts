@@ -32,7 +32,10 @@ export function lumaOf({ width, height, data }: ColourImage): GreyImage {
 const HUE_EDGE = 40;
 const FEWEST_EDGES = 40;
 
-/** The hue as a grey, if the image has edges that only its hue shows. It follows the direction in which those change most. */
+/**
+ * The hue as a grey, if the image has edges that only its hue shows. It follows the direction in which those change
+ * most.
+ */
 export function hueOf({ width, height, data }: ColourImage): GreyImage | undefined {
   let [edges, reds, blues, both] = [0, 0, 0, 0];
   for (let at = 0; at + 12 < data.length; at += 21) {

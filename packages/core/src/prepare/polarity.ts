@@ -4,11 +4,12 @@ import type { Models } from "../models/load.ts";
 import { histogram, histogramQuantile } from "../numeric/statistics.ts";
 import type { Stopwatch } from "../report/stopwatch.ts";
 import { isLegible, type Oriented, orient } from "./orient.ts";
+import { restore } from "./restore.ts";
 
 const FEW_CHARACTERS = 3;
 
 /** Finds the view of a page in which its text is upright and dark on light. */
-export async function prepare(supplied: View, models: Models, watch: Stopwatch): Promise<Oriented> {
+async function upright(supplied: View, models: Models, watch: Stopwatch): Promise<Oriented> {
   const { xHeight, negative } = sampleText(supplied.image);
   if (!negative) return orient(supplied, xHeight, models, watch);
   const inverted = await orient({ ...supplied, image: invert(supplied.image) }, xHeight, models, watch);
@@ -20,4 +21,9 @@ export async function prepare(supplied: View, models: Models, watch: Stopwatch):
   // Neither reads, so the ground is taken to be the commoner tone.
   const { data } = supplied.image;
   return histogramQuantile(histogram(data, 0, data.length, 101), 0.5) < 128 ? inverted : asGiven;
+}
+
+/** The first stage: the page upright, dark on light and cleared of what obscures it, with the lines that may be on it. */
+export async function prepare(supplied: View, models: Models, watch: Stopwatch): Promise<Oriented> {
+  return restore(await upright(supplied, models, watch), models, watch);
 }

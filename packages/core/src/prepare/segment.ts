@@ -1,3 +1,4 @@
+import type { GreyImage } from "../image/grey.ts";
 import { level, type View } from "../image/view.ts";
 import { type DropCapital, findDropCapitals } from "../lines/drop-capitals.ts";
 import { findLines } from "../lines/find-lines.ts";
@@ -17,6 +18,8 @@ export interface Segmentation {
   lines: TextLine[];
   dropCapitals: DropCapital[];
   reader: PageReader;
+  /** The view's image before an overprint was taken off it. */
+  unrestored?: GreyImage;
 }
 
 /** Slopes up to this, about 2 degrees, are followed as they are; a steeper page is rotated first. */

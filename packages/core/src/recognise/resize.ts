@@ -17,6 +17,8 @@ export async function atBestSize(first: LineReading, reader: LineReader): Promis
   for (const size of SIZES) {
     if (best.posterior >= DOUBTFUL || first.text === "") break;
     const other = reader.read(await reader.emit({ ...first.path, xHeight: size * first.path.xHeight }));
+    // A lone x or o reads as either case, and the page's own size is the better guide.
+    if (first.text.length === 1 && other.text.toLowerCase() === first.text.toLowerCase()) continue;
     if (worth(other) > worth(best) && other.posterior > best.posterior) best = other;
   }
   return best;

@@ -41,7 +41,6 @@ const VARIANTS: Record<string, Edit[]> = {
   "As shipped": [],
   "Nearest neighbour in place of the search": NEAREST,
   "No gates": NO_GATES,
-  "No gates, nearest": [...NO_GATES, ...NEAREST],
   "No join": NO_JOIN,
 };
 
@@ -102,6 +101,5 @@ for (const [name, edits] of Object.entries(VARIANTS)) {
   const base = shipped ?? rates;
   shipped = base;
   const ratio = Math.exp(mean(rates.map((rate, i) => Math.log(rate / base[i]))));
-  console.error(rates.map((rate) => (100 * rate).toFixed(2)).join(" "));
   console.log(`| ${name} | ${ratio.toFixed(3)} | ${(process.cpuUsage(start).user / 1e6).toFixed(1)} |`);
 }

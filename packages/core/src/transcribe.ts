@@ -29,8 +29,13 @@ export interface Transcript {
   verdicts: Verdict[];
 }
 
-/** Characters. A letter or two, or a doubtful few, may be a piece of a sideways line, of a word in another ink, or of a panel's edge. */
+/**
+ * Characters. A letter or two, or a doubtful few, may be a piece of a sideways line, of a word in another ink, or of a
+ * panel's edge.
+ */
 const FEW = 6;
+/** More short lines than this are the cells of a table. */
+const MOST_PROVISIONAL = 200;
 
 /** @param options `hue` gives the page's hues as greys, if it has ink that only they show. */
 export async function transcribe(
@@ -56,8 +61,9 @@ export async function transcribe(
   }
   const readCutting = cuttingReader(view.image, reader, models, reread);
   const firstReading = await recutLines(withInitials(verified, dropCapitals, reader.language), layout, readCutting);
+  const hasManyShort = firstReading.filter(({ text }) => text.length <= 2).length > MOST_PROVISIONAL;
   const isFirm = ({ words, text, initial }: ReadLine): boolean =>
-    !!initial || (text.length > 2 && !doubtful.has(words[0]));
+    !!initial || hasManyShort || (text.length > 2 && !doubtful.has(words[0]));
   const firm = firstReading.filter(isFirm);
 
   const audit = new Audit(unrestored ?? view.image, xHeight, unrestored ? { scale: groups.scale } : groups);

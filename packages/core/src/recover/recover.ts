@@ -12,6 +12,7 @@ import { splice } from "./splice.ts";
 /** Characters. A page with fewer has time to seek a title among the ornaments of its largest patches. */
 const LITTLE_TEXT = 40;
 const MOST_ORNAMENTS = 2;
+const WORD_OR_TWO = 8;
 /**
  * Patches of a size are given up when so many more have read as nothing than as text: they are in a hand or another
  * script.
@@ -27,6 +28,12 @@ const PAGE_PATIENCE = 16;
 function isPromising({ writing, characters, features }: Patch): boolean {
   const isInRow = features.wordsInRow > 0 && !features.isFaint && features.relativeHeight > 0 && features.byWord === 0;
   return writing >= (isInRow ? WORTH_READING / 8 : WORTH_READING) || writing * characters >= 1.5;
+}
+
+function isLineShaped({ left, top, right, bottom, features }: Patch): boolean {
+  return (
+    right - left > 5 * (bottom - top) && features.relativeHeight > 0.3 && !features.isFaint && features.margin > 0.5
+  );
 }
 
 /** A sideways line comes in pieces, which read better together. */
@@ -70,8 +77,12 @@ export async function recover(
     .filter((patch) => !isHeld(patch))
     .sort((a, b) => promise(b) - promise(a));
   if (sum(firm.map(({ text }) => text.length)) < LITTLE_TEXT) {
+    // A page of pin-printer dots looks like a screen, but its patches have the shape of lines.
+    const rows = patches.filter((patch) => !isPromising(patch) && isLineShaped(patch));
+    wanted.push(...rows.map((patch) => ({ ...patch, writing: 2 * WORTH_READING, characters: 0 })));
     const ornaments = patches.filter(
-      (patch) => !isPromising(patch) && patch.picture > 0.5 && areaOf(patch) < 0.2 * page.data.length,
+      (patch) =>
+        !isPromising(patch) && !isLineShaped(patch) && patch.picture > 0.5 && areaOf(patch) < 0.2 * page.data.length,
     );
     wanted.push(...ornaments.sort((a, b) => b.blocks - a.blocks).slice(0, MOST_ORNAMENTS));
   }
@@ -90,9 +101,9 @@ export async function recover(
     read.push(...ink);
     for (const [i, box] of held.entries())
       if (ink.some((word) => sharedArea(word, box) > 0.3 * Math.min(areaOf(box), areaOf(word)))) replaced.add(i);
-    const isRead = sum(more.map(({ text }) => text.length)) > 0.4 * patch.characters;
+    const isRead = sum(more.map(({ text }) => text.length)) > Math.min(WORD_OR_TWO, 0.4 * patch.characters);
     // A speck says little of the patches of its size.
-    const failure = isRead ? -1 : Math.min(1, 0.25 + patch.characters / 6);
+    const failure = isRead ? -1 : Math.min(1, 0.25 + Math.max(patch.characters / 6, patch.blocks / 200));
     failures.set(size, (failures.get(size) ?? 0) + failure);
     patience -= failure;
     if (patience <= 0) break;

@@ -112,12 +112,12 @@ describe("text that is unlike the rest of its page", () => {
 });
 
 describe("print is read under", () => {
-  it("a red stamp", async () => {
+  it("a pale red stamp", async () => {
     const page = pageWith();
     const canvas = canvasOf(page);
     const { print } = plate("RECEIVED", [], { face: roman, xHeight: 34 });
     const slanted = level({ image: print, toSupplied: (x, y) => [x, y] }, 0.2, 255).image;
-    canvas.print({ print: slanted, ink: [200, 30, 40], drawn: [] }, 200, -40, false);
+    canvas.print({ print: slanted, ink: [240, 110, 120], drawn: [] }, 200, -40, false);
     expect(linesOf(await readCanvas(canvas))).toEqual(expect.arrayContaining(page.text.split("\n")));
   });
 

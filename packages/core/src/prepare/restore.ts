@@ -22,6 +22,8 @@ import { segment } from "./segment.ts";
 /** The lines that are looked at, and those that a remedy is tried on. */
 const MOST_EXAMINED = 24;
 const MOST_TRIED = 4;
+/** In x-heights. An overprint cuts lines short, so it is sought beyond their ends. */
+const BEYOND = 5;
 /** Steps from the paper's tone to the ink's, and the darkest of them that another ink may have. */
 const STEPS = 12;
 const DARKEST_OVERPRINT = 8;
@@ -79,9 +81,11 @@ function examine(image: GreyImage, line: TextLine): Symptom {
   const { ground, ink, rows, mottle } = textureOf(image, box);
   const measured = Math.min(box.right - box.left, LARGEST_TEXTURE);
   const isRough = mottle > MOST_MOTTLE || (rows.crossings * xHeight) / measured > MOST_CROSSINGS;
+  const overprint =
+    ground - ink > 60 ? overprintIn(image, boxAround(line, image, BEYOND, 0.65), ground, ink) : undefined;
   return {
-    line,
-    overprint: ground - ink > 60 ? overprintIn(image, box, ground, ink) : undefined,
+    line: overprint ? { ...line, left: line.left - BEYOND * xHeight, right: line.right + BEYOND * xHeight } : line,
+    overprint,
     contrast: ground - ink,
     isRough,
   };

@@ -73,12 +73,13 @@ export async function recover(
   const isHeld = (patch: Patch): boolean =>
     held.some((box) => sharedArea(box, patch) > 0.35 * Math.max(areaOf(patch), areaOf(box) / 3));
   const promise = ({ writing, characters }: Patch): number => writing * Math.min(10, 2 + characters);
-  const wanted = gatherSideways(patches.filter(isPromising))
+  let wanted = gatherSideways(patches.filter(isPromising))
     .filter((patch) => !isHeld(patch))
     .sort((a, b) => promise(b) - promise(a));
   if (sum(firm.map(({ text }) => text.length)) < LITTLE_TEXT) {
     // A page of pin-printer dots looks like a screen, but its patches have the shape of lines.
-    const rows = patches.filter((patch) => !isPromising(patch) && isLineShaped(patch));
+    const rows = patches.filter((patch) => patch.writing < WORTH_READING && isLineShaped(patch));
+    wanted = wanted.filter((patch) => !rows.includes(patch));
     wanted.push(...rows.map((patch) => ({ ...patch, writing: 2 * WORTH_READING, characters: 0 })));
     const ornaments = patches.filter(
       (patch) =>

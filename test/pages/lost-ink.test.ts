@@ -112,12 +112,13 @@ describe("text that is unlike the rest of its page", () => {
 });
 
 describe("print is read under", () => {
-  it("a pale red stamp", async () => {
-    const page = pageWith();
+  it("a red stamp, at 300 dpi", async () => {
+    const page = new PageComposer(1500, 600);
+    flow(page, ENGLISH.slice(0, 2), 90, 1410, 40, { ...body, xHeight: 20 });
     const canvas = canvasOf(page);
-    const { print } = plate("RECEIVED", [], { face: roman, xHeight: 34 });
+    const { print } = plate("RECEIVED", [], { face: roman, xHeight: 45 });
     const slanted = level({ image: print, toSupplied: (x, y) => [x, y] }, 0.2, 255).image;
-    canvas.print({ print: slanted, ink: [240, 110, 120], drawn: [] }, 200, -40, false);
+    canvas.print({ print: slanted, ink: [220, 70, 80], drawn: [] }, 400, 100, false);
     expect(linesOf(await readCanvas(canvas))).toEqual(expect.arrayContaining(page.text.split("\n")));
   });
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import { loadModels } from "#core/models/load";
 import { PAPER_ALPHABET } from "#core/recognise/glyphs/cells/cell";
@@ -100,6 +101,24 @@ test("cells starts from one image of the alphabet and a text, as in the paper", 
   );
 });
 
+test("handwritten lines go to the handwriting recogniser, and the print one stays as it is", async () => {
+  const texts = (await readFile("test/pages/letter.gt.txt", "utf8")).trim().split("\n").slice(3);
+  const cut = (i: number) =>
+    sharp("test/pages/letter.png")
+      .extract({ left: 60, top: 345 + 90 * i, width: 1100, height: 88 })
+      .toBuffer();
+  const files = await Promise.all(
+    texts.map(async (text, i) => ({ [`in/${i}.png`]: await cut(i), [`in/${i}.gt.txt`]: text })),
+  );
+  const folder = await folderWith(Object.assign({}, ...files));
+  const [lines, model] = [join(folder, "in"), join(folder, "model")];
+  const trained = await report(["train", lines, "--out", model, "--passes", "12", "--hold-out", "0"]);
+  expect(trained.recognisers).toEqual([{ writing: "hand", lines: 8, passes: 12 }]);
+  expect(trained.changed).toContain("hand-network.onnx");
+  expect(trained.changed).not.toContain("network.onnx");
+  expect((await report(["eval", lines, "--lines", "--model", model])).text.cer).toBeLessThan(0.02);
+});
+
 test("a folder of results gives the lines that were corrected in it, and no others", async () => {
   const folder = await folderWith();
   const [results, model] = [join(folder, "results"), join(folder, "model")];
@@ -128,7 +147,7 @@ test("text alone teaches a language, and leaves the network as it is", async () 
     "--out",
     join(folder, "model"),
   ]);
-  expect(trained.changed.filter((name: string) => !/-short|^languages/.test(name))).toEqual(["la.ngram", "la.words"]);
+  expect(trained.changed.filter((name: string) => !/-short|json$/.test(name))).toEqual(["la.ngram", "la.words"]);
   expect(JSON.parse(await readFile(join(folder, "model/model.json"), "utf8")).languages).toContain("la");
 });
 

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { rescale } from "#core/image/band";
 import type { GreyImage } from "#core/image/grey";
+import { crop } from "#core/image/view";
 import { Face } from "#core/learn/render/face";
 import { PageComposer } from "#core/learn/render/page";
 import { TILE } from "#core/learn/render/tile";
@@ -28,16 +29,26 @@ function pickFace(random: Random): Face {
 }
 
 /** Darkens the page with the middle rows of a tile, whose baseline starts at `left` and `baseline`. */
-function writeIn(page: GreyImage, tile: GreyImage, scale: number, left: number, baseline: number): void {
+export function writeIn(
+  page: GreyImage,
+  tile: GreyImage,
+  scale: number,
+  left: number,
+  baseline: number,
+  lightest = 205,
+): void {
   const { data, width } = rescale(tile, scale, TILE.paper);
   for (let y = Math.round(10 * scale); y < 50 * scale; y++) {
     const row = Math.round(baseline - TILE.baseline * scale + y) * page.width + Math.round(left);
     for (let x = Math.round(15 * scale); x < width - 15 * scale; x++)
-      page.data[row + x] *= Math.min(1, data[y * width + x] / 205);
+      page.data[row + x] *= Math.min(1, data[y * width + x] / lightest);
   }
 }
 
-export function renderForm(phrases: Phrases, store: TileStore, random: Random): MarkedPage {
+const PARTS = ["heading", "heading", "text", "text", "form", "form", "picture"];
+
+/** @param parts What the page is made of, each drawn as often as it is named. There is also "signature". */
+export function renderForm(phrases: Phrases, store: TileStore, random: Random, parts = PARTS): MarkedPage {
   const composer = new PageComposer(WIDTH, HEIGHT, random);
   const lines: MarkedLine[] = [];
   const entries: ((page: GreyImage) => void)[] = [];
@@ -52,7 +63,20 @@ export function renderForm(phrases: Phrases, store: TileStore, random: Random): 
     });
   };
   for (let top = random.between(40, 120); top < HEIGHT - 260; top += random.between(0, 70)) {
-    const part = random.pick(["heading", "heading", "text", "text", "form", "form", "picture"]);
+    const part = random.pick(parts);
+    if (part === "signature") {
+      const { image, printed } = store.pick(random);
+      const [scale, left, baseline] = [random.between(1.8, 3.6), random.between(100, 700), top + 120];
+      const width = Math.min(image.width, random.integer(110, 190));
+      if (printed || width < 90) continue;
+      // Enlarging a line thickens its strokes, and a signature is made with the same pen.
+      const [tile, lightest] = [crop(image, 0, 0, width, TILE.height), random.between(110, 170)];
+      entries.push((page) => writeIn(page, tile, scale, left, baseline, lightest));
+      const size = scale * TILE.xHeight;
+      mark(left + scale * TILE.margin, left + scale * (width - 15), baseline - size / 2, size, "hand");
+      top = baseline + 50;
+      continue;
+    }
     if (part === "picture") {
       const left = random.between(50, 700);
       const box = { left, top, right: left + random.between(100, 600), bottom: top + random.between(60, 200) };

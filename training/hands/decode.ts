@@ -17,7 +17,7 @@ export async function decodePage(page: TranscribedPage): Promise<GreyImage | und
   const pitches = page.lines.flatMap(({ text = "", baseline }) =>
     text.length > 5 ? [Math.abs(baseline[baseline.length - 1][0] - baseline[0][0]) / text.length] : [],
   );
-  const source = sharp(page.image, { failOn: "none", autoOrient: true });
+  const source = sharp(readFileSync(page.image), { failOn: "none", autoOrient: true });
   const { width, height } = (await source.metadata()).autoOrient;
   if (pitches.length === 0 || Math.abs((width * page.height) / (height * page.width) - 1) > 0.02) return undefined;
   const { data, info } = await source

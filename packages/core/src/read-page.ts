@@ -1,6 +1,7 @@
 import { arrange } from "./arrange/arrange.ts";
 import { readInto } from "./arrange/supplied/read-into.ts";
 import { leftOut, picturesOf, unreadWriting } from "./audit/audit.ts";
+import { withHandwritingMeasures, withHandwritingUpright } from "./handwriting/upright.ts";
 import { alignedWith, type ColourImage, hueOf } from "./image/colour.ts";
 import type { GreyImage } from "./image/grey.ts";
 import type { View } from "./image/view.ts";
@@ -42,24 +43,31 @@ export async function readPage(
   const watch = new Stopwatch();
   const { width, height } = options.supplied ?? image;
   const toSupplied: View["toSupplied"] = (x, y) => [(x * width) / image.width, (y * height) / image.height];
-  const page = await prepare({ image, toSupplied }, models, watch);
-  const { view, rotation, groups, reader } = page;
+  const asPrint = await prepare({ image, toSupplied }, models, watch);
+  const page = options.writing === "print" ? asPrint : await withHandwritingUpright(asPrint, models, watch);
+  const { view, rotation, groups } = page;
   const layout = layoutOf(groups);
 
   const hue = async (): Promise<GreyImage | undefined> => {
     const hues = options.colour && hueOf(await options.colour());
     return hues && alignedWith(view, hues, { width, height });
   };
-  const { lines: found, patchesOf, readCutting } = await transcribe(page, layout, models, { ...options, hue });
+  const {
+    lines: found,
+    language,
+    patchesOf,
+    readCutting,
+  } = await transcribe(page, layout, models, { ...options, hue });
   const zoned =
     options.zoning &&
     (await readInto(options.zoning, found, { view, size: { width, height }, layout, read: readCutting }));
   const read = zoned?.lines ?? found;
-  const { language } = reader;
   watch.lap("recognise");
 
   const patches = patchesOf(read);
-  const arranged = zoned?.blocks ?? arrange(read, { ...layout, pictures: picturesOf(patches, layout.xHeight) });
+  const arranged =
+    zoned?.blocks ??
+    arrange(read, { ...withHandwritingMeasures(layout, read), pictures: picturesOf(patches, layout.xHeight) });
   const rows = arranged.flatMap((block) => block.rows);
   const uncovered = [...unreadWriting(patches), ...leftOut(read, rows.flat(), view.image)];
   const geometry = new Geometry(view, { width, height, rotation });

@@ -11,9 +11,11 @@ export interface MappedLine extends TextLine {
   /** The map's chances that it is a line, and that it is print. */
   strength: number;
   print: number;
+  /** Its printed and handwritten stretches, if it seems to have both. */
+  parts?: MappedLine[];
 }
 
-/** The network's pixels: for a first look at an image whose size of writing is not known, and at most. */
+/** The network's pixels: for a first look, and at most. */
 const FIRST_PIXELS = 450_000;
 const MOST_PIXELS = 4_000_000;
 /** Times the usual size. An image whose lines come out smaller or larger is mapped again. */
@@ -36,9 +38,7 @@ function linesOf(ridges: Ridge[], { width, height }: GreyImage, base: 0 | 90): M
   const lengthOf = (some: Ridge[]): number => sum(some.map(({ left, right }) => right - left));
   // A line or two of figures look much the same either way up, so a doubtful line follows the rest.
   const isPageInverted = lengthOf(ridges.filter(({ inverted }) => inverted > 0.5)) > lengthOf(ridges) / 2;
-  return ridges.map(({ left, right, middle, size, strength, print, inverted }) => {
-    const isLong = right - left > 6 * size;
-    const isInverted = isLong && Math.abs(inverted - 0.5) > 0.35 ? inverted > 0.5 : isPageInverted;
+  const lineOf = ({ middle, size, strength, print, parts }: Ridge, isInverted: boolean): MappedLine => {
     const upright = isInverted ? middle.map(([x, y]): Point => [width - x, height - y]).reverse() : middle;
     return {
       turn: !isInverted ? base : base === 0 ? 180 : 270,
@@ -49,7 +49,12 @@ function linesOf(ridges: Ridge[], { width, height }: GreyImage, base: 0 | 90): M
       glyphs: 0,
       strength,
       print,
+      parts: parts?.map((part) => lineOf(part, isInverted)),
     };
+  };
+  return ridges.map((ridge) => {
+    const isClear = ridge.right - ridge.left > 6 * ridge.size && Math.abs(ridge.inverted - 0.5) > 0.35;
+    return lineOf(ridge, isClear ? ridge.inverted > 0.5 : isPageInverted);
   });
 }
 
@@ -62,16 +67,17 @@ async function mapAtBestScale(
   const scale = Math.min(first, most);
   const map = await mapper(image, scale);
   const ridges = findRidges(map);
-  const ratio = (usualSize(ridges) ?? USUAL_SIZE * map.cell) / (USUAL_SIZE * map.cell);
+  const ratio =
+    (usualSize(ridges.filter(({ print }) => print < 0.5)) ?? USUAL_SIZE * map.cell) / (USUAL_SIZE * map.cell);
   const better = Math.min(most, 2, scale / ratio);
   if (scale / better > SMALLEST && scale / better < LARGEST) return { map, ridges };
   const again = await mapper(image, better);
   return { map: again, ridges: findRidges(again) };
 }
 
-/** The lines of an image, written in any of the four directions. @param size That of its writing in pixels, if it is known roughly. */
-export async function findMappedLines(image: GreyImage, mapper: Mapper, size?: number): Promise<MappedLine[]> {
-  const first = size ? (STRIDE * USUAL_SIZE) / size : Math.min(1, Math.sqrt(FIRST_PIXELS / image.data.length));
+/** The lines of an image, written in any of the four directions. */
+export async function findMappedLines(image: GreyImage, mapper: Mapper): Promise<MappedLine[]> {
+  const first = Math.min(1, Math.sqrt(FIRST_PIXELS / image.data.length));
   const { map, ridges } = await mapAtBestScale(image, mapper, first);
   const lines = linesOf(ridges, image, 0);
   if (map.sideways.filter((logOdds) => logOdds > 0).length < FEWEST_SIDEWAYS) return lines;

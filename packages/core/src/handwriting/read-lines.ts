@@ -1,17 +1,24 @@
 /** Reads mapped lines with the handwriting recogniser. */
+
+import { forward } from "../hmm/algorithms.ts";
 import type { GreyImage } from "../image/grey.ts";
 import { turn } from "../image/view.ts";
 import type { TextLine, Turn } from "../lines/text-line.ts";
+import { type Models, recogniserFor } from "../models/load.ts";
 import { bestOf } from "../numeric/choose.ts";
-import { type Language, namedLanguage, shortlist } from "../recognise/language/language.ts";
-import { scriptOf, wordsIn } from "../recognise/language/scripts.ts";
-import { type LineEmissions, stripReader } from "../recognise/line-reader.ts";
+import { sum } from "../numeric/statistics.ts";
+import { type Language, namedLanguage } from "../recognise/language/language.ts";
+import { scriptOf } from "../recognise/language/scripts.ts";
+import { type LineEmissions, lineModelOf, stripReader } from "../recognise/line-reader.ts";
 import type { LineRecogniser } from "../recognise/line-recogniser.ts";
+import type { Frames } from "../recognise/network/frames.ts";
 import { placeReading, type ReadLine } from "../recognise/read-line.ts";
 
-/** Characters that are enough to choose a language by, and too few to try. */
-const LANGUAGE_SAMPLE = 600;
-const FEWEST = 40;
+/** Frames, of which a letter has about four: enough to choose a language by, and too few to try. */
+const LANGUAGE_SAMPLE = 800;
+const FEWEST = 120;
+/** Nats in favour of the language of the page's print. */
+const PRINTED_PRIOR = 4;
 
 /** Gives the image as it stands for each direction of writing. */
 export function turnsOf(image: GreyImage): (degrees: Turn) => GreyImage {
@@ -23,23 +30,33 @@ export function turnsOf(image: GreyImage): (degrees: Turn) => GreyImage {
   };
 }
 
-/** Print is in no language if it fits none well. Handwriting is misread too often for that test, so the nearest is taken. */
-export function nearestLanguage(texts: string[], languages: Language[]): Language | undefined {
-  const sample = wordsIn(texts.join(" "), "Latn").slice(0, LANGUAGE_SAMPLE);
-  if (sample.length < FEWEST) return undefined;
-  return bestOf(
-    shortlist(
-      sample,
-      languages.filter(({ script }) => script === "Latn"),
-    ),
-    ({ ngram }) => -ngram.meanCost(sample),
-  );
+/**
+ * The language under whose n-gram the lines' emissions are likeliest. A reading without one leans towards the language that
+ * the network was mostly trained on, so its text cannot decide this, as that of print does.
+ */
+export function likeliestLanguage(
+  lines: Frames[],
+  recogniser: LineRecogniser,
+  printedIn?: Language,
+): Language | undefined {
+  let frames = 0;
+  const sample = lines.filter(({ count }) => {
+    frames += count;
+    return frames - count < LANGUAGE_SAMPLE;
+  });
+  const { languages } = recogniser;
+  if (frames < FEWEST) return languages.find((language) => language === printedIn);
+  return bestOf(languages, (language) => {
+    const model = lineModelOf(recogniser, [language]);
+    const prior = language.tag === printedIn?.tag ? PRINTED_PRIOR : 0;
+    return prior + sum(sample.map((line) => forward(model.expand(line)).logLikelihood));
+  });
 }
 
 export interface HandOptions {
   /** The code of the language that the user named. */
   language?: string;
-  /** That of the page's print, for writing too short to tell its own. */
+  /** That of the page's print. */
   printedIn?: Language;
 }
 
@@ -47,18 +64,24 @@ export interface HandOptions {
 export async function readHandLines(
   lines: TextLine[],
   imageFor: (degrees: Turn) => GreyImage,
-  recogniser: LineRecogniser,
+  models: Models,
   options: HandOptions,
 ): Promise<{ lines: ReadLine[]; language?: Language }> {
+  const recogniser = await recogniserFor(models, "hand");
   const reader = stripReader(recogniser);
   const emissions: LineEmissions[] = [];
   for (const line of lines) emissions.push(await reader.emit(reader.pathOf(line), false, imageFor(line.turn)));
-  const texts = emissions.slice(0, 20).map((line) => reader.read(line).text);
-  const latin = recogniser.languages.filter(({ script }) => script === "Latn");
   const language =
-    namedLanguage(options.language, texts, latin) ??
-    nearestLanguage(texts, latin) ??
-    latin.find((known) => known === options.printedIn);
+    namedLanguage(
+      options.language,
+      [],
+      models.languages.filter(({ script }) => script === "Latn"),
+    ) ??
+    likeliestLanguage(
+      emissions.map(({ frames }) => frames),
+      recogniser,
+      options.printedIn,
+    );
   reader.languages = language ? [language] : [];
   const read = lines.map((line, i): ReadLine => {
     const placed = placeReading(line, reader.read(emissions[i]));

@@ -72,9 +72,9 @@ test("a form's line is cut where its print ends, but not for a moment's doubt", 
     { from: 80, to: 83, y, print: true },
     { from: 83, to: 110, y },
   );
-  expect(findRidges(form).map(({ left, print }) => [left / CELL, print > 0.5])).toEqual([
-    [40, false],
+  expect(findRidges(form)[0].parts?.map(({ left, print }) => [left / CELL, print > 0.5])).toEqual([
     [5, true],
+    [40, false],
   ]);
 });
 

@@ -16,6 +16,8 @@ export interface Ridge {
   strength: number;
   print: number;
   inverted: number;
+  /** From left to right, if it changes between print and handwriting. */
+  parts?: Ridge[];
 }
 
 /** The top of a ridge in one column. Lengths are cells. */
@@ -157,8 +159,10 @@ function shadows(ridge: Ridge, longer: Ridge): boolean {
 /** The map's lines, longest first. */
 export function findRidges(map: BaselineMap): Ridge[] {
   const ridges = joined(follow(map))
-    .flatMap((peaks) => byWriting(peaks, map.print))
-    .map((peaks) => ridgeOf(peaks, map))
+    .map((peaks): Ridge => {
+      const parts = byWriting(peaks, map.print);
+      return { ...ridgeOf(peaks, map), parts: parts.length > 1 ? parts.map((part) => ridgeOf(part, map)) : undefined };
+    })
     .sort((a, b) => b.right - b.left - (a.right - a.left));
   const kept: Ridge[] = [];
   for (const ridge of ridges) if (!kept.some((longer) => shadows(ridge, longer))) kept.push(ridge);

@@ -53,7 +53,7 @@ export function isLegible({ legible, tried }: Oriented): boolean {
 }
 
 /** Finds the lines in a view, and tries how they read. */
-async function tryView(
+export async function tryView(
   view: View,
   regions: PageRegions,
   rotation: Rotation,

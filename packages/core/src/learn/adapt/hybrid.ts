@@ -12,7 +12,7 @@ import { countErrors } from "../evaluate/errors.ts";
 import type { KnownLine } from "../evaluate/lines.ts";
 import { plainStrip } from "../render/distort.ts";
 import { cutTile } from "../render/tile.ts";
-import { fitCalibration, type JudgedWord, judgeWords } from "../train/calibration.ts";
+import { covering, fitCalibration, type JudgedWord, judgeWords } from "../train/calibration.ts";
 import { distil, type Example, fineTune, type TunedNetwork, variedStrips } from "./fine-tune.ts";
 import { withCharacters } from "./output-layer.ts";
 import { unseenCharacters } from "./spelling.ts";
@@ -42,6 +42,8 @@ export interface Learnt {
 /** Lines kept aside that are enough to stop by and to calibrate on, and the distorted copies of each that calibration adds. */
 const MOST_JUDGED = 300;
 const COPIES = 2;
+/** Wrong characters that are enough to scale the estimate for handwriting by. That for print is corrected for each page. */
+const FEWEST_ERRORS = 30;
 
 const examplesOf = (lines: KnownLine[]): Example[] =>
   lines.map(({ image, path, text }) => ({ tile: cutTile(image, path), text }));
@@ -126,7 +128,15 @@ export async function recalibrate(
     ...Array.from({ length: COPIES }, () => [...variedStrips({ recogniser, examples, random })]).flat(),
   ];
   const words: JudgedWord[] = [];
-  for (const [strip, text] of strips) words.push(...(await judgeWords(strip, text, recogniser, languages)));
+  let errors = 0;
+  for (const [strip, text] of strips) {
+    const read = await judgeWords(strip, text, recogniser, languages);
+    words.push(...read);
+    errors += countErrors(text, read.map((word) => word.text).join(" ")).characterErrors;
+  }
   if (words.length === 0) return {};
-  return { [`${recogniser.prefix}calibration.json`]: JSON.stringify(fitCalibration(words, recogniser.calibration)) };
+  const fitted = fitCalibration(words, recogniser.calibration);
+  const calibration =
+    recogniser.writing === "hand" && errors >= FEWEST_ERRORS ? covering(fitted, words, errors) : fitted;
+  return { [`${recogniser.prefix}calibration.json`]: JSON.stringify(calibration) };
 }

@@ -4,6 +4,7 @@ import { bestOf } from "../../numeric/choose.ts";
 import { namedLanguage, shortlist } from "../../recognise/language/language.ts";
 import { COST_STEP, Ngram, ngramSymbol, storeNgram } from "../../recognise/language/ngram.ts";
 import { scriptOf, wordsIn } from "../../recognise/language/scripts.ts";
+import type { RecogniserEntry } from "../../recognise/line-recogniser.ts";
 import { trainDictionary, trainNgram } from "../train/ngram.ts";
 import type { Parts } from "./hybrid.ts";
 
@@ -131,6 +132,14 @@ export function learnLanguage(models: Models, text: string[], asked?: string): {
   if (code !== base.code && models.has("languages.json")) {
     const listed = JSON.parse(models.part("languages.json").toString());
     parts["languages.json"] = JSON.stringify({ ...listed, [code]: { tag: code, script, nativeCost: base.nativeCost } });
+  }
+  if (models.has("recognisers.json")) {
+    const entries: Record<string, RecogniserEntry> = JSON.parse(models.part("recognisers.json").toString());
+    const lacking = Object.values(entries).filter(
+      ({ languages }) => script === "Latn" && languages && !languages.includes(code),
+    );
+    for (const { languages } of lacking) languages?.push(code);
+    if (lacking.length > 0) parts["recognisers.json"] = JSON.stringify(entries);
   }
   return { parts, language: code };
 }

@@ -1,11 +1,11 @@
 /** Reading lines that come one to an image, as training material does. */
 
-import { nearestLanguage } from "../../handwriting/read-lines.ts";
+import { likeliestLanguage } from "../../handwriting/read-lines.ts";
 import type { GreyImage } from "../../image/grey.ts";
 import { type Models, recogniserFor } from "../../models/load.ts";
 import { grouped } from "../../numeric/choose.ts";
 import { PageLanguages } from "../../recognise/language/page-languages.ts";
-import { stripReader } from "../../recognise/line-reader.ts";
+import { type LineEmissions, stripReader } from "../../recognise/line-reader.ts";
 import type { LinePath } from "../../recognise/network/strip.ts";
 import { openRecogniser } from "../../recognise/recognisers.ts";
 import type { RecogniserSettings, Writing } from "../../settings.ts";
@@ -37,13 +37,20 @@ export async function readKnownLines(
 ): Promise<string[]> {
   const texts = new Map<KnownLine, string>();
   for (const [writing, alike] of grouped(lines, writingOf)) {
-    const reader = stripReader(await recogniserFor(models, writing));
+    const recogniser = await recogniserFor(models, writing);
+    const reader = stripReader(recogniser);
     const reread = writing === "print" ? await openRecogniser(models, settings) : undefined;
-    const sample: string[] = [];
-    for (const { image, path } of alike.slice(0, LANGUAGE_SAMPLE))
-      sample.push(reader.read(await reader.emit(path, false, image)).text);
+    const first: LineEmissions[] = [];
+    for (const { image, path } of alike.slice(0, LANGUAGE_SAMPLE)) first.push(await reader.emit(path, false, image));
+    const sample = first.map((emissions) => reader.read(emissions).text);
     const code =
-      settings.language ?? (writing === "hand" ? nearestLanguage(sample, models.languages)?.code : undefined);
+      settings.language ??
+      (writing === "hand"
+        ? likeliestLanguage(
+            first.map(({ frames }) => frames),
+            recogniser,
+          )?.code
+        : undefined);
     const languages = new PageLanguages(models.languages, sample, code);
     reader.languages = languages.usual;
     for (const line of alike) {

@@ -10,6 +10,7 @@ import { type Calibration, linePosterior, logistic, wordEvidence } from "../../r
 
 /** A word as it was read, beside the truth. */
 export interface JudgedWord {
+  text: string;
   evidence: number[];
   errors: number;
   /** The characters of it that the network doubts. */
@@ -35,6 +36,7 @@ export async function judgeWords(
     const spelling = chooseSpelling(word, dictionary).text;
     const isRight = truths.includes(spelling) || (/\p{P}/u.test(spelling) && text.replace(/ /g, "").includes(spelling));
     return {
+      text: spelling,
       evidence: wordEvidence(word, linePosterior(decoded), dictionary, spelling),
       errors: isRight ? 0 : distance(spelling, closest(spelling, truths)),
       doubted: word.text.length * (1 - word.posterior),
@@ -75,4 +77,13 @@ export function fitCalibration(words: JudgedWord[], prior?: Calibration): Calibr
   const blended = prior ? prior.errors.map((old, i) => (isSound ? old + say * (fitted[i] - old) : old)) : fitted;
   const short = (value: number): number => Number(value.toPrecision(4));
   return { word: fitWeights(words, prior?.word).map(short), errors: [short(blended[0]), short(blended[1])] };
+}
+
+/** Scales the expected errors to the lines' true total, which also counts the words and spaces that were left out. */
+export function covering({ word, errors }: Calibration, words: JudgedWord[], total: number): Calibration {
+  const expected = sum(
+    words.map(({ evidence, doubted }) => (1 - logistic(word, evidence)) * (errors[0] + errors[1] * doubted)),
+  );
+  const scaled = (value: number): number => Number(((value * total) / expected).toPrecision(4));
+  return { word, errors: [scaled(errors[0]), scaled(errors[1])] };
 }

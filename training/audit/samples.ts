@@ -37,7 +37,9 @@ function withWordsMissing(lines: ReadLine[], random: Random): ReadLine[] {
 
 export async function samplesOf({ image, known, origin }: KnownPage, models: Models, random: Random): Promise<Samples> {
   const page = await prepare({ image, toSupplied: (x, y) => [x, y] }, models, new Stopwatch());
-  const { lines, patchesOf, firstReading, verdicts } = await transcribe(page, layoutOf(page.groups), models, {});
+  const { lines, patchesOf, firstReading, verdicts } = await transcribe(page, layoutOf(page.groups), models, {
+    writing: "print",
+  });
   const onPage = (rect: Rect): Rect => mapRect(rect, page.view.toSupplied);
   const wordsOf = (line: ReadLine): Rect[] => inkOf(line, page.view.image).map(onPage);
   const samples: Samples = { text: [], writing: [], picture: [], characters: [], errors: [] };

@@ -37,6 +37,8 @@ const MOST_PIXELS = 1500;
 const SHORTEST_RULE = 5;
 const SMALLEST_PICTURE = 4;
 const WORD_MARGIN = 0.1;
+/** Leader dots are no writing. */
+const LEADER = /^[.·…]+$/;
 /** A share of a page's uncovered ink. */
 const LEAST_WRITTEN = 0.12;
 
@@ -170,7 +172,11 @@ export function withoutDoubles(inGrey: Patch[], inColour: Patch[]): Patch[] {
 export function leftOut(read: ReadLine[], arranged: ReadLine[], page: GreyImage): Rect[] {
   const kept = new Set(arranged.flatMap(({ words }) => words));
   return read
-    .map((line) => ({ ...line, initial: undefined, words: line.words.filter((word) => !kept.has(word)) }))
+    .map((line) => ({
+      ...line,
+      initial: undefined,
+      words: line.words.filter((word) => !kept.has(word) && !LEADER.test(word.text)),
+    }))
     .filter(({ words }) => words.length > 0)
     .map((line) => enclose(inkOf(line, page)));
 }

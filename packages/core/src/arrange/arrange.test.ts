@@ -114,6 +114,18 @@ describe("types", () => {
 });
 
 describe("order", () => {
+  test("headlines that the search joined across a thin rule go each with its own column", () => {
+    const [first, second] = [line("Storm wrecks the pier", 105, 150, 17), line("Boats are all safe", 475, 150, 17)];
+    const joined = { ...first, right: second.right, words: [...first.words, ...second.words] };
+    const columns = [column(100, 450, 200, 30, 10, "When"), column(470, 820, 200, 30, 10, "After")];
+    const head = line("THE HARBOUR GAZETTE, MONDAY", 320, 80);
+    const rules = { horizontal: [across(100, 820, 100)], vertical: [down(459, 110, 920)] };
+    const blocks = arrange([head, joined, ...columns.flat()], layoutOf(920, 1100, { rules }));
+    expect(wordsOf(blocks.flatMap(({ rows }) => rows.flat()))).toEqual(
+      wordsOf([head, first, ...columns[0], second, ...columns[1]]),
+    );
+  });
+
   test("columns go on under a photograph that splits them", () => {
     const split = (left: number) => [...column(left, left + 340, 200, 12), ...column(left, left + 340, 860, 12)];
     const pictures = [{ left: 100, right: 810, top: 490, bottom: 820 }];

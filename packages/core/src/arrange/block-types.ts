@@ -210,7 +210,12 @@ export function withTypes(zones: Zone[], sheet: Sheet, model: LayoutModel): Zone
     const values = Object.values(features);
     const mayBeSliver = features.edge < CUT_BY_EDGE && features.outsideBody > 0.9 && features.widthToMain < 0.45;
     const scores = TEXT_TYPES.map((type) => (type === "sliver" && !mayBeSliver ? -99 : model(type).score(values)));
-    return { ...zones[i], type: TEXT_TYPES[scores.indexOf(Math.max(...scores))] };
+    const type = TEXT_TYPES[scores.indexOf(Math.max(...scores))];
+    // A few lines with two columns above, beside and below them are in neither column's flow.
+    const straddles = features.sides === 2 && Math.min(features.columnsAbove, features.columnsBelow) >= 2;
+    const isInset =
+      type === "paragraph" && straddles && features.rows <= 8 && features.widthToColumn < 1 && features.prose > 0.3;
+    return { ...zones[i], type: isInset ? "caption" : type };
   });
   return typed.some(({ type }) => type === "footnote") ? withNotesCarriedOn(typed, sheet.size) : typed;
 }

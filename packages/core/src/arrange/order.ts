@@ -168,12 +168,18 @@ export class Walk {
   }
 }
 
+/** Log odds in favour of the text that stands free under the heading just read. */
+function leadOf({ fromType, waited, blockers, blockingRule, down, prose }: Features): number {
+  const isUnder = waited === 0 && blockers + blockingRule === 0 && down < 8;
+  return RANKS[fromType] === "heading" && isUnder && prose > 0.3 ? 10 : 0;
+}
+
 export function inReadingOrder(zones: Zone[], sheet: Sheet, model: LayoutModel): Zone[] {
   const walk = new Walk(zones, sheet);
   const order: Zone[] = [];
   for (let candidates = walk.candidates(); candidates.length > 0; candidates = walk.candidates()) {
-    const scores =
-      candidates.length > 1 ? walk.features(candidates).map((row) => model("next").score(Object.values(row))) : [0];
+    const rows = candidates.length > 1 ? walk.features(candidates) : [];
+    const scores = rows.length > 0 ? rows.map((row) => model("next").score(Object.values(row)) + leadOf(row)) : [0];
     const best = candidates[scores.indexOf(Math.max(...scores))];
     walk.take(best);
     order.push(zones[best]);

@@ -47,7 +47,10 @@ export function judgeGaps(gaps: Gap[], model: LayoutModel): Link[] {
       gaps,
       values.map((row) => model(decision).score(row)),
     );
-  const joined = scores("joined");
+  // Facing pages keep margins, so large type that nearly meets at the spine is one title.
+  const isBanner = ({ spine, size, gap, offset, sizeRatio }: Gap["features"]): boolean =>
+    spine > 1 && size > 2 && gap < 3 && offset < 0.3 && sizeRatio < 0.2;
+  const joined = scores("joined").map((score, i) => (isBanner(gaps[i].features) ? 1 : score));
   const cells = joined.some((score) => score > 0) ? scores("cells") : [];
   return gaps.map((_, i) =>
     joined[i] < SURELY_APART ? "apart" : joined[i] <= 0 ? "doubtful" : cells[i] > 0 ? "cells" : "line",

@@ -1,5 +1,7 @@
 """The baseline map: a small U-Net that marks lines of writing on a reduced page."""
 
+import itertools
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -38,7 +40,7 @@ class BaselineMap(nn.Module):
             level(inputs, outputs, dilations)
             for inputs, outputs, dilations in zip((16, *widths), widths, ((1,), (1, 2), (1, 2, 3), (1, 2)))
         )
-        self.narrow = nn.ModuleList(nn.Conv2d(wide, slim, 1) for slim, wide in zip(widths, widths[1:]))
+        self.narrow = nn.ModuleList(nn.Conv2d(wide, slim, 1) for slim, wide in itertools.pairwise(widths))
         self.up = nn.ModuleList(Residual(convolution(width, width)) for width in widths[:-1])
         self.output = nn.Conv2d(widths[0], 6, 3, padding=1)
         with torch.no_grad():

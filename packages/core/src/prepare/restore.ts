@@ -37,6 +37,9 @@ const MOST_MOTTLE = 0.23;
 const LEAST_GAIN = 0.5;
 const LEAST_GAIN_SHARE = 0.35;
 
+/** Squared paper has at least this many upright rules, and in x-heights they are at most this far apart and at least this long. */
+const SQUARES = { rules: 10, pitch: 6, length: 12 };
+
 /** A line with what ails it. */
 interface Symptom {
   line: TextLine;
@@ -127,6 +130,14 @@ async function remedied(
   return gain > least ? remedy(view.image) : undefined;
 }
 
+/** Its ruling must come off even where the print reads well through it, or the squares would be taken for a table's cells. */
+function isSquared({ rules, xHeight }: Oriented["groups"]): boolean {
+  const long = rules.vertical.filter(({ top, bottom }) => bottom - top > SQUARES.length * xHeight);
+  const places = long.map(({ left }) => left).sort((a, b) => a - b);
+  const steps = places.slice(1).map((place, i) => place - places[i]);
+  return places.length >= SQUARES.rules && median(steps.filter((step) => step > xHeight)) < SQUARES.pitch * xHeight;
+}
+
 /** Finds the page's lines again without its overprint or grain, where it has either and reads better for that. */
 export async function restore(page: Oriented, models: Models, watch: Stopwatch): Promise<Oriented> {
   const { view, groups } = page;
@@ -143,7 +154,9 @@ export async function restore(page: Oriented, models: Models, watch: Stopwatch):
   const rough = symptoms.filter(({ isRough }) => isRough).sort((a, b) => b.contrast - a.contrast);
   const tone = (end: "white" | "black"): number => median(overprinted.map(({ overprint }) => overprint?.[end] ?? 0));
   const xHeight = median(rough.slice(0, MOST_TRIED).map(({ line }) => line.xHeight));
-  const lifted = await remedied(page, overprinted, (part) => clipped(part, tone("white"), tone("black")), models);
+  const lift: Remedy = (part) => clipped(part, tone("white"), tone("black"));
+  const lifted =
+    overprinted.length >= 2 && isSquared(groups) ? lift(view.image) : await remedied(page, overprinted, lift, models);
   const image =
     lifted ?? (await remedied(page, rough, (part) => smooth(part, Math.max(1, Math.round(xHeight / 14))), models));
   if (!image) return page;

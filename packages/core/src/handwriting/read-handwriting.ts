@@ -12,8 +12,8 @@ import { type HandOptions, readHandLines, turnsOf } from "./read-lines.ts";
 
 /** The share of a line that the print recogniser must have read surely to overrule the map. */
 const PLAINLY_PRINT = 0.6;
-/** The share of wrong characters above which a page's handwriting is beyond the recogniser, and is reported as unread. */
-const ILLEGIBLE = 0.62;
+/** The mean confidence under which a page's handwriting is beyond the recogniser, and is reported as unread. */
+const LEGIBLE = 0.25;
 /** Characters: enough to judge that by. */
 const ENOUGH_TO_JUDGE = 60;
 
@@ -87,8 +87,9 @@ export async function readHandwriting(
     for (const word of [...rivals, ...loops]) if (hasClaim || !firm.has(word)) found.misread.add(word);
   }
   const words = found.lines.flatMap((line) => line.words);
-  const [errors, characters] = [sum(words.map((word) => word.errors)), sum(words.map((word) => word.text.length))];
-  const isIllegible = characters > ENOUGH_TO_JUDGE && errors > ILLEGIBLE * characters;
+  const characters = sum(words.map(({ text }) => text.length));
+  const sure = sum(words.map(({ text, confidence }) => text.length * confidence));
+  const isIllegible = characters > ENOUGH_TO_JUDGE && sure < LEGIBLE * characters;
   return isIllegible
     ? { ...found, lines: [], illegible: [...found.lines, ...found.illegible] }
     : { ...found, language };

@@ -19,6 +19,8 @@ const CODES =
   w.w@w.com www.w.com https://www.w.org/w_99/w.html http://w.aa/~w?id=99&a=9 A:\\w\\w_99\\w.tif /w/w_9999.pdf`.split(
     /\s+/,
   );
+/** Figures that only a space parts, as in an index. */
+const SPACED = ["99, 999", "999, 999, 999", "9, 99, 999", "99, 999, 999", "≤ 99", "≥ 99", "< 9", "$ 99", "99 999"];
 /** These are set as they stand. */
 const LITERAL = /No\.|Nr\.|https?|www|html|org|com|tif|pdf|id=|do\.|nil|[9Aawh½²]/g;
 
@@ -58,6 +60,8 @@ function fill(pattern: string, word: () => string, random: Random): string {
 /** Something to stand among words. */
 export function figure(word: () => string, random: Random): string {
   if (random.chance(0.08)) return romanNumeral(random);
+  if (random.chance(0.02)) return `${romanNumeral(random)}-${romanNumeral(random)}`.toLowerCase().replace(/[.,]-/, "-");
+  if (random.chance(0.16)) return fill(random.pick(SPACED), word, random);
   if (random.chance(0.02)) return random.pick(["No.", "Nr.", "n°", "N°"]);
   return fill(random.pick(random.chance(0.45) ? NUMBERS : CODES), word, random);
 }

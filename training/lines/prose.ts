@@ -119,7 +119,7 @@ export class Prose {
       if (capitals || random.chance(0.01)) word = locale ? word.toLocaleUpperCase(locale) : word.toUpperCase();
       if (random.chance(figures))
         word = figure(script === "Latn" || random.chance(0.3) ? plainWord : () => "9", random);
-      words.push(word);
+      words.push(...word.split(" "));
       used += word.length + 1;
     }
     const last = words[words.length - 1];

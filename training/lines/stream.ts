@@ -16,6 +16,8 @@ import { renderedExample } from "./rendered.ts";
 import { balance, isHeldOut, loadScannedLines, plainExample, setOf, variedExample } from "./scanned.ts";
 
 const SCANNED_SHARE = 0.34;
+/** A share of the lines that goes to Fraktur beyond its usual one: dense newspapers in it are what costs most to read. */
+const MORE_FRAKTUR = 0.14;
 /** Newspapers set Fraktur narrower than the scanned books do. */
 const NARROW = 0.94;
 
@@ -28,6 +30,7 @@ async function send({ strip, text }: Example, scanned: boolean): Promise<void> {
 const lines = await loadScannedLines();
 const heldOut = lines.filter(isHeldOut);
 const training = balance(lines.filter((line) => !isHeldOut(line)));
+const fraktur = training.filter((line) => line.name.includes("fraktur"));
 const [prose, faces] = [new Prose(), new FaceLibrary()];
 
 console.log(JSON.stringify({ alphabet: ALPHABET, strip: STRIP, heldOut: heldOut.length, sets: heldOut.map(setOf) }));
@@ -35,9 +38,12 @@ for (const line of heldOut) await send(plainExample(line), true);
 // Each line has its own seed: long streams would otherwise run into one another on the generator's one cycle.
 for (const seeds = new Random(Number(process.argv[2])); ; ) {
   const random = new Random(seeds.integer(0, 2 ** 32 - 1));
-  const line = random.chance(SCANNED_SHARE) ? random.pick(training) : undefined;
+  const isFraktur = random.chance(MORE_FRAKTUR);
+  const line = random.chance(isFraktur ? 2 * SCANNED_SHARE : SCANNED_SHARE)
+    ? random.pick(isFraktur ? fraktur : training)
+    : undefined;
   const example = line
     ? variedExample(line, random, line.name.includes("fraktur") ? NARROW : 1)
-    : renderedExample(prose, faces, random);
+    : renderedExample(prose, faces, random, isFraktur ? "fraktur" : undefined);
   await send(example, line !== undefined);
 }

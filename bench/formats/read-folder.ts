@@ -14,7 +14,7 @@ export function readFolder(folder: string, out: string, ...flags: string[]): Map
   const results = new Map<string, Result>();
   for (const file of readdirSync(out, { recursive: true, encoding: "utf8" }).sort()) {
     const name = sourceName(file);
-    if (name) results.set(name, parseResult(readFileSync(join(out, file), "utf8")));
+    if (name && !file.includes("_galley")) results.set(name, parseResult(readFileSync(join(out, file), "utf8")));
   }
   return results;
 }

@@ -37,7 +37,7 @@ test("a model trained into S3 is used by ocr, submit and a worker, with the batc
     code: 2,
     stderr: expect.stringContaining("cells.bin does not match"),
   });
-  await bucket.put({ "models/typed/model.json": '{"version": 2}' });
+  await bucket.put({ "models/typed/model.json": '{"version": 99}' });
   expect(await site.run([...site.submission("newer"), ...model])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("Upgrade Galley"),

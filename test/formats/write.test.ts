@@ -23,7 +23,7 @@ describe("the stored JSON", () => {
   test.each([
     ['{"version": 2}', "newer-version", /version 2/],
     ['{"version": 1', "not-a-result", /not valid JSON/],
-    ["null", "not-a-result", /top level/],
+    ["null", "not-a-result", /its content/],
     [JSON.stringify(resultOf(pageOf([], { width: -1 }))), "not-a-result", /pages\.0\.width/],
   ])("is refused when it is %s", (json, code, message) => {
     expect(() => parseResult(json)).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));

@@ -23,6 +23,7 @@ it.each<[string, Script]>([
 
 it("a letter of another script that is alike in italics follows its word", () => {
   expect(respelt("жuзнь")).toBe("жизнь");
+  expect(respelt("9fзa0c")).toBe("9f3a0c");
   expect(respelt("hиnger")).toBe("hunger");
   expect(respelt("λόγωv")).toBe("λόγων");
 });

@@ -9,7 +9,7 @@ const TWINS =
   "aа- cс- eе- iі- jј- oоο pр- xх- yу- ëё- ïї- µ-μ AАΑ BВΒ CС- EЕΕ HНΗ IІΙ JЈ- KКΚ MМΜ N-Ν OОΟ PРΡ TТΤ XХΧ Y-Υ Z-Ζ ËЁ- ÏЇΪ -ГΓ -ПΠ -ФΦ";
 /** Letters with classes of their own that are alike in some faces, italics above all. */
 const NEAR_TWINS =
-  "uиυ nпη mт- rг- bь- kкκ gд- hн- v-ν a-α p-ρ x-χ i-ι y-γ w-ω t-τ e-ε ó-ό ò-ὸ í-ί á-ά ß-β YУ- -лλ -фφ -бδ -пπ -ЛΛ -ДΔ -ѲΘ -ѳθ";
+  "uиυ nпη mт- rг- bь- kкκ gд- hн- v-ν a-α p-ρ x-χ i-ι y-γ w-ω t-τ e-ε ó-ό ò-ὸ í-ί á-ά ß-β YУ- -лλ -фφ -бδ -пπ -ЛΛ -ДΔ -ѲΘ -ѳθ 3з- 3З-";
 
 /** For each script, the letter that it has for another script's. */
 function spellingsOf(table: string): Map<string, string>[] {

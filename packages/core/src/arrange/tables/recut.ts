@@ -20,6 +20,8 @@ export interface Replacement {
 /** The posterior that a cell needs: where text was read before, and where none was. */
 const LEAST_POSTERIOR = 0.45;
 const LEAST_FOR_NEW = 0.55;
+/** A lone ring shares its posterior among 0, O and o, and its column settles which it is. */
+const LEAST_FOR_RING = 0.3;
 /** A first reading this sure stands, if it was cut as its phrase would be. */
 const SURE = 0.97;
 const OTHER_SIZES = [0.86, 1.16];
@@ -143,7 +145,7 @@ export async function recutTable(
     const isGood =
       old.length > 0
         ? line.posterior > Math.max(LEAST_POSTERIOR, before - 0.25)
-        : inColumn() && line.posterior > LEAST_FOR_NEW;
+        : inColumn() && line.posterior > (/^[0OoОо]$/.test(line.text) ? LEAST_FOR_RING : LEAST_FOR_NEW);
     if (isGood && line.words.length > 0) readings.push({ phrase, line, old });
   }
   // A first reading stays wherever the second missed one of its words, so that nothing is lost or read twice.

@@ -195,6 +195,7 @@ test("lines and blocks are split, joined, moved and typed, and every output foll
   await page.mouse.click(...(await onScreen(page, 40, 92)));
   await soon(() => field(page).inputValue()).toBe("left right");
   await button(page, "Begin a new block at this line").click();
+  await page.getByText("blocks saved").waitFor();
   for (const key of [...Array(5).fill("ArrowLeft"), "Control+Enter"]) await page.keyboard.press(key);
   await page.keyboard.type("all ");
   await page.keyboard.press("Alt+ArrowUp");

@@ -70,7 +70,7 @@ test("what is passed over goes on the record, and a key with no extension is tri
 });
 
 test.each([
-  ["s3://b/a.tif\nftp://archive.example/b.tif", /line 2: https:/],
+  ["s3://b/a.tif\nftp://archive.example/b.tif", /line 2: ftp:/],
   [Buffer.from("s3://b/a.tif\ns3://b/é.tif", "latin1"), /line 2 is not UTF-8/],
   ["s3://b/a.tif,s3://b/a.jpg\ns3://b/b.tif,s3://b/b.jpg", /cannot tell which column/],
   ['{"uri":"s3://b/a.tif"}\n{"size":1}', /line 2 has no "key" or "uri"/],

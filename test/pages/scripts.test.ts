@@ -78,3 +78,10 @@ test("scripts mix within a line", async () => {
   const { result } = await readParagraphs([`${ENGLISH[3]} He wrote λόγος for a word, and a copy had слово there.`]);
   expect(textOf(result).replace(/\n/g, " ")).toContain("He wrote λόγος for a word, and a copy had слово there.");
 });
+
+test("figures, signs and addresses are read as they stand", async () => {
+  const facts = ["€250", "-3.6", "92⅜", "35‰", "1846³", "µg", "XVIII", "KX47-93B", "box_12@example.org"];
+  const sentence = `The fee was ${facts.join(" and then it was ").replace("-3", "−3")} in the end.`;
+  const { result } = await readParagraphs([ENGLISH[0], sentence]);
+  expect(textOf(result).split(/\s/)).toEqual(expect.arrayContaining(facts));
+});

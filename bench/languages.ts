@@ -7,6 +7,7 @@ import { join } from "node:path";
 import sharp from "sharp";
 import { rescale } from "#core/image/band";
 import { scan } from "#core/learn/render/degrade";
+import type { Face } from "#core/learn/render/face";
 import { PageComposer } from "#core/learn/render/page";
 import { Random } from "#core/numeric/random";
 import { FaceLibrary } from "../training/lines/faces.ts";
@@ -31,8 +32,11 @@ for (const [seed, entry] of TESSERACT_MODELS.split(" ").entries()) {
   const random = new Random(seed);
   const prose = readText(`text/${code}.unseen`);
   for (const [i, { name, scale, noise, threshold, ...impression }] of CONDITIONS.entries()) {
-    const text = prose.substr(Math.floor((prose.length * (i + 0.1)) / 4), 2400).replace(/^\S* /, "");
-    const face = random.pick(faces.filter((face) => [...text].every((sign) => face.has(sign))));
+    const excerpt = prose.substr(Math.floor((prose.length * (i + 0.1)) / 4), 2400).replace(/^\S* /, "");
+    const printable = (face: Face): string => [...excerpt].filter((sign) => face.has(sign)).join("");
+    const most = Math.max(...faces.map((face) => printable(face).length));
+    const face = random.pick(faces.filter((face) => printable(face).length === most));
+    const text = printable(face);
     const page = new PageComposer(1500, 1500, random);
     page.paragraph(text, { left: 90, top: 90, right: 1410, bottom: 1410 }, { face, xHeight: X_HEIGHT });
     const image = rescale(page.finish({ ...impression, hardness: 2.5, patches: impression.grain / 2 }), scale);

@@ -159,7 +159,9 @@ export function chooseClaims(
   least = LEAST_MATCH,
 ): { index: number; match: number; repeats: number[] }[] {
   const matches = rivalry(claims, verifier).map((features) => chanceOf(scoreOf(arbiter, features)));
-  const ranked = [...claims.keys()].filter((i) => matches[i] > least).sort((a, b) => matches[b] - matches[a]);
+  // A pictogram often reads as one letter, so a lone one must be likelier than not.
+  const needed = (i: number): number => (claims[i].letters.length === 1 ? Math.max(least, 0.5) : least);
+  const ranked = [...claims.keys()].filter((i) => matches[i] > needed(i)).sort((a, b) => matches[b] - matches[a]);
   // A word less its first or last letters reads just as clearly, and its regions are often cleaner.
   const isFragment = (i: number): boolean =>
     !claims[i].confirmed &&

@@ -51,7 +51,7 @@ export interface Line {
   energy: LineEnergy;
 }
 
-export const BLOCK_TYPES = [
+export const TEXT_BLOCK_TYPES = [
   "paragraph",
   "heading",
   "header",
@@ -60,10 +60,8 @@ export const BLOCK_TYPES = [
   "footnote",
   "marginalia",
   "caption",
-  "table",
-  "picture",
-  "separator",
 ] as const;
+export const BLOCK_TYPES = [...TEXT_BLOCK_TYPES, "table", "picture", "separator"] as const;
 export type BlockType = (typeof BLOCK_TYPES)[number];
 
 export interface Cell {

@@ -1,6 +1,7 @@
 /** The evidence on what each block of text is. */
 import { mean, median, sum } from "../numeric/statistics.ts";
 import { enclose, type Rect } from "../regions/boxes.ts";
+import { TEXT_BLOCK_TYPES } from "../result.ts";
 import type { Features } from "./forest.ts";
 import { heightOf, middleX, sharedX, sharedY, widthOf } from "./frame.ts";
 import type { LayoutModel } from "./model.ts";
@@ -10,17 +11,7 @@ import { ENDING, OPENING } from "./text-shape.ts";
 import { horizontalSight, verticalSight } from "./visibility.ts";
 import type { Zone, ZoneType } from "./zones.ts";
 
-export const TEXT_TYPES: ZoneType[] = [
-  "paragraph",
-  "heading",
-  "header",
-  "footer",
-  "page-number",
-  "footnote",
-  "marginalia",
-  "caption",
-  "sliver",
-];
+export const TEXT_TYPES: ZoneType[] = [...TEXT_BLOCK_TYPES, "sliver"];
 
 const FAR = 200;
 const NUMERAL = /^[^\p{L}\d]*(\d{1,4}|[IVXLC]{1,7}|[ivxlcj]{1,7})[^\p{L}\d]*$/u;
